@@ -1,0 +1,18 @@
+export default {
+  testEnvironment: 'node',
+  roots: ['<rootDir>/test'],
+  testMatch: ['**/*.test.ts'],
+  extensionsToTreatAsEsm: ['.ts'],
+  transform: {
+    '\\.ts$': [
+      'ts-jest',
+      { useESM: true, tsconfig: { module: 'esnext', target: 'es2023', isolatedModules: true, sourceMap: true } },
+    ],
+  },
+  moduleNameMapper: {
+    '^sitewright$': '<rootDir>/src/index.ts',
+    '^(\\.{1,2}/.*)\\.js$': '$1',
+  },
+  // Many tests start the command or a server. The limit only catches a hang; no test measures speed.
+  testTimeout: 120_000,
+};

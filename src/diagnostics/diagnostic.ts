@@ -1,0 +1,38 @@
+import type { Position } from './position.js';
+import type { Finding, PropPath, Rule, Severity } from './rule.js';
+
+export interface Diagnostic {
+  readonly code: string;
+  readonly severity: Severity;
+  readonly message: string;
+  readonly hint: string;
+  readonly position?: Position;
+  readonly prop?: PropPath;
+  /** Where the other party to a clash is. */
+  readonly other?: Position;
+}
+
+export function toDiagnostic(rule: Rule, { at, prop, other, message, hint }: Finding): Diagnostic {
+  return {
+    code: rule.code,
+    severity: rule.severity,
+    message,
+    hint,
+    position: at.origin(),
+    prop,
+    other: other?.origin(),
+  };
+}
+
+export function hasErrors(diagnostics: readonly Diagnostic[]): boolean {
+  return diagnostics.some(({ severity }) => severity === 'error');
+}
+
+/** In the order of the source, without the repeats that come from finding one mistake once per cluster. */
+export function inSourceOrder(diagnostics: readonly Diagnostic[]): Diagnostic[] {
+  const unique = new Map(diagnostics.map((each) => [JSON.stringify([each.code, each.position, each.message]), each]));
+  return [...unique.values()].sort(({ position: a }, { position: b }) => {
+    if (!a || !b) return Number(!a) - Number(!b);
+    return a.file === b.file ? a.line - b.line || a.column - b.column : a.file < b.file ? -1 : 1;
+  });
+}

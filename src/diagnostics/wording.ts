@@ -1,0 +1,45 @@
+import { inspect } from 'node:util';
+import { distance } from 'fastest-levenshtein';
+
+/** The candidate that `wanted` is most likely a misspelling of. */
+export function closest(wanted: string, candidates: Iterable<string>): string | undefined {
+  const lower = wanted.toLowerCase();
+  let best: string | undefined;
+  let bestDistance = Math.max(2, Math.floor(wanted.length / 3)) + 1;
+  for (const candidate of [...candidates].sort()) {
+    const edits = distance(lower, candidate.toLowerCase());
+    if (edits < bestDistance && edits < Math.max(candidate.length, wanted.length)) {
+      [best, bestDistance] = [candidate, edits];
+    }
+  }
+  return best;
+}
+
+/** "Did you mean", or else the choices, or else `fallback` when there are none. */
+export function suggest(wanted: string, candidates: Iterable<string>, fallback: string = 'Remove it.'): string {
+  const choices = [...new Set(candidates)].sort();
+  const near = closest(wanted, choices);
+  if (near !== undefined) return `Did you mean ${quote(near)}?`;
+  return choices.length > 0 ? `Use one of: ${listOf(choices)}.` : fallback;
+}
+
+export function listOf(items: readonly string[], most: number = 12): string {
+  const shown = items.slice(0, most).join(', ');
+  return items.length > most ? `${shown} and ${items.length - most} more` : shown;
+}
+
+/** A user's value on one short line, with control characters escaped. */
+export function quote(value: unknown): string {
+  if (typeof value === 'string') return JSON.stringify(value.length > 120 ? `${value.slice(0, 120)}…` : value);
+  return inspect(value, { depth: 1, breakLength: Infinity, compact: true, maxArrayLength: 6, maxStringLength: 60 });
+}
+
+export function countOf(count: number, noun: string): string {
+  return `${count} ${noun}${count === 1 ? '' : 's'}`;
+}
+
+/** Anything can be thrown, and errors from another realm fail `instanceof`. */
+export function messageOf(thrown: unknown): string {
+  const message = (thrown as { message?: unknown } | null | undefined)?.message;
+  return typeof message === 'string' ? message : quote(thrown);
+}

@@ -1,0 +1,65 @@
+/** Orders by UTF-16 code unit. `localeCompare` would make the output depend on the machine. */
+export function compareText(a: string, b: string): number {
+  return a < b ? -1 : a > b ? 1 : 0;
+}
+
+export function sortedBy<T>(items: Iterable<T>, keyOf: (item: T) => string): T[] {
+  return [...items]
+    .map((item) => ({ item, key: keyOf(item) }))
+    .sort((a, b) => compareText(a.key, b.key))
+    .map(({ item }) => item);
+}
+
+export function sortedEntries<T>(record: Readonly<Record<string, T>> | undefined): [string, T][] {
+  return Object.entries(record ?? {}).sort(([a], [b]) => compareText(a, b));
+}
+
+export function sortedUnique(items: Iterable<string>): string[] {
+  return [...new Set(items)].sort(compareText);
+}
+
+export function getOrAdd<K, V>(map: Map<K, V>, key: K, create: () => V): V {
+  const known = map.get(key);
+  if (known !== undefined) return known;
+  const created = create();
+  map.set(key, created);
+  return created;
+}
+
+export function groupBy<T, K>(items: Iterable<T>, keyOf: (item: T) => K): Map<K, [T, ...T[]]> {
+  const groups = new Map<K, [T, ...T[]]>();
+  for (const item of items) {
+    const key = keyOf(item);
+    const group = groups.get(key);
+    if (group) group.push(item);
+    else groups.set(key, [item]);
+  }
+  return groups;
+}
+
+/** Each item whose key an earlier item already had, with that earlier item. */
+export function* duplicates<T>(items: Iterable<T>, keyOf: (item: T) => unknown): Generator<[first: T, again: T]> {
+  for (const [first, ...rest] of groupBy(items, keyOf).values()) {
+    for (const again of rest) yield [first, again];
+  }
+}
+
+export function* pairs<T>(items: readonly T[]): Generator<[earlier: T, later: T]> {
+  for (const [index, later] of items.entries()) {
+    for (const earlier of items.slice(0, index)) yield [earlier, later];
+  }
+}
+
+export function asList<T>(value: T | readonly T[] | undefined): readonly T[] {
+  if (value === undefined) return [];
+  return Array.isArray(value) ? (value as readonly T[]) : [value as T];
+}
+
+/** For optional manifest fields, where an empty list is noise. Never for peers or ports, where omitted means "any". */
+export function unlessEmpty<T>(items: readonly T[] | undefined): T[] | undefined {
+  return items?.length ? [...items] : undefined;
+}
+
+export function isDefined<T>(value: T | undefined): value is T {
+  return value !== undefined;
+}
