@@ -1,0 +1,44 @@
+import { isPlainRecord, valueAt } from '../../util/records.js';
+import { listAt } from './pod.js';
+
+/** What a controller stamps its Pods from. Both parts may come from a user's file, so neither has a known shape. */
+export interface PodTemplate {
+  readonly metadata: unknown;
+  readonly spec: unknown;
+}
+
+/** Keyed by API group as well as kind: other projects define their own `Job` and `StatefulSet`. */
+const TEMPLATE_PATHS: ReadonlyMap<string, readonly string[]> = new Map([
+  ['/Pod', []],
+  ['/ReplicationController', ['spec', 'template']],
+  ['apps/DaemonSet', ['spec', 'template']],
+  ['apps/Deployment', ['spec', 'template']],
+  ['apps/ReplicaSet', ['spec', 'template']],
+  ['apps/StatefulSet', ['spec', 'template']],
+  ['batch/CronJob', ['spec', 'jobTemplate', 'spec', 'template']],
+  ['batch/Job', ['spec', 'template']],
+]);
+
+/** The Pod that a built-in workload would create, or `undefined` for any other object. */
+export function podTemplateOf(object: unknown): PodTemplate | undefined {
+  const apiVersion = valueAt(object, 'apiVersion');
+  const kind = valueAt(object, 'kind');
+  if (typeof apiVersion !== 'string' || typeof kind !== 'string') return undefined;
+
+  const group = apiVersion.slice(0, Math.max(apiVersion.indexOf('/'), 0));
+  const path = TEMPLATE_PATHS.get(`${group}/${kind}`);
+  const template = path && valueAt(object, ...path);
+  if (!isPlainRecord(template)) return undefined;
+
+  const claims = kind === 'StatefulSet' ? listAt(object, 'spec', 'volumeClaimTemplates') : [];
+  return { metadata: valueAt(template, 'metadata'), spec: withClaims(valueAt(template, 'spec'), claims) };
+}
+
+/** The StatefulSet controller adds a volume for each claim template, and drops any other volume of that name. */
+function withClaims(spec: unknown, claims: readonly unknown[]): unknown {
+  const names = claims.map((claim) => valueAt(claim, 'metadata', 'name')).filter((name) => typeof name === 'string');
+  if (names.length === 0 || !isPlainRecord(spec)) return spec;
+  const claimed = names.map((name) => ({ name, persistentVolumeClaim: { claimName: name } }));
+  const others = listAt(spec, 'volumes').filter((volume) => !names.some((name) => name === valueAt(volume, 'name')));
+  return { ...spec, volumes: [...claimed, ...others] };
+}
