@@ -23,22 +23,3 @@ export function mapValues<T, U>(
 ): Record<string, U> {
   return Object.fromEntries(Object.entries(record).map(([key, value]) => [key, map(value, key)]));
 }
-
-/** Lays `over` on `base`. Records merge key by key down to `depth` levels; anything else is replaced. */
-export function mergeRecords(base: unknown, over: unknown, depth: number = Infinity): unknown {
-  if (over === undefined) return base;
-  if (depth === 0 || !isPlainRecord(base) || !isPlainRecord(over)) return over;
-  return { ...base, ...mapValues(over, (value, key) => mergeRecords(valueAt(base, key), value, depth - 1)) };
-}
-
-/** The path and value of everything that `mergeRecords` would replace whole. */
-export function* leaves(value: unknown, depth: number = Infinity): Generator<[path: string[], value: unknown]> {
-  if (value === undefined) return;
-  if (depth === 0 || !isPlainRecord(value)) {
-    yield [[], value];
-    return;
-  }
-  for (const [key, child] of Object.entries(value)) {
-    for (const [path, leaf] of leaves(child, depth - 1)) yield [[key, ...path], leaf];
-  }
-}

@@ -1,0 +1,78 @@
+import type { Constructs, Day, Labels, OneOrMany, Waivable } from './common.js';
+import { createHandle, nameIn, type Handle, type NamedHandle } from './handle.js';
+import type { Namespace } from './namespace.js';
+import type { Site } from './sites.js';
+
+/** A network plug-in with its own policy kind, such as `cilium()` returns. */
+export type Cni = Handle<'cni'>;
+
+/** The resolver that isolated pods may always query, over UDP and TCP. */
+export interface DnsProps {
+  /**
+   * The namespace of the resolver's pods.
+   * @default 'kube-system'
+   */
+  readonly namespace?: string;
+  /**
+   * The labels of the resolver's pods.
+   * @default { 'k8s-app': 'kube-dns' }
+   */
+  readonly selector?: Labels;
+  /**
+   * The port that those pods listen on, such as 5353 on OpenShift.
+   * @default 53
+   */
+  readonly port?: number;
+  /** Further resolvers that are not pods, on port 53, such as `'169.254.20.10'` for NodeLocal DNSCache. */
+  readonly addresses?: OneOrMany<string>;
+  /**
+   * The suffix of Service names, used by `address()`.
+   * @default 'cluster.local'
+   */
+  readonly domain?: string;
+}
+
+export interface ClusterProps extends Waivable {
+  /** Unique in the fleet. It names the cluster's folder, so renaming a live cluster is a migration. */
+  readonly name: string;
+  /** The Kubernetes version, such as `'1.34.3'`. */
+  readonly kubernetes: string;
+  /** Where the cluster stands. Required in a mesh. */
+  readonly site?: Site | string;
+  /** The API server as `host:port`, reachable without the CNI. Required by `apiServer()` and to replace kube-proxy. */
+  readonly apiEndpoint?: string;
+  /**
+   * The API servers' own addresses or ranges, as `kubectl get endpointslice kubernetes` lists them.
+   * Required by `apiServer()` on a cluster without Cilium.
+   */
+  readonly apiServerAddresses?: OneOrMany<string>;
+  /** The pod range, or one range of each family. Required to install Cilium, in a mesh, and by `world()` without Cilium. */
+  readonly podCidr?: OneOrMany<string>;
+  /** The Service range, or one range of each family. */
+  readonly serviceCidr?: OneOrMany<string>;
+  /** The ranges that hold the nodes' addresses. Required by `nodes()` on a cluster without Cilium. */
+  readonly nodeCidr?: OneOrMany<string>;
+  /**
+   * The network plug-in, from `cilium()`.
+   * @default any plug-in that enforces plain NetworkPolicies, installed by you
+   */
+  readonly cni?: Cni;
+  /**
+   * The cluster's resolver.
+   * @default kube-dns in kube-system
+   */
+  readonly dns?: DnsProps;
+  /** Your own cdk8s constructs, written to `platform/constructs/`. */
+  readonly constructs?: Constructs;
+  /** Namespaces that must be healthy before `constructs` is applied, usually because they install its CRDs. */
+  readonly dependsOn?: readonly (Namespace | string)[];
+  /** The last day on which the cluster should exist. After it, `check` fails; the output never changes. */
+  readonly expires?: Day;
+}
+
+export type Cluster = NamedHandle<'cluster'>;
+
+/** A Kubernetes cluster. It gets its own tree, `dist/<name>/`. */
+export function cluster(props: ClusterProps): Cluster {
+  return createHandle('cluster', props, cluster, nameIn(props));
+}

@@ -1,0 +1,64 @@
+import type { Waivable } from './common.js';
+import { createHandle, nameIn, type NamedHandle } from './handle.js';
+
+export interface FluxSource {
+  /**
+   * The source's kind.
+   * @default 'GitRepository'
+   */
+  readonly kind?: 'GitRepository' | 'OCIRepository' | 'Bucket';
+  /** The source's name. */
+  readonly name: string;
+  /**
+   * The source's namespace.
+   * @default 'flux-system'
+   */
+  readonly namespace?: string;
+}
+
+export interface FluxDecryption {
+  /**
+   * The only provider that Flux has.
+   * @default 'sops'
+   */
+  readonly provider?: 'sops';
+  /** The Secret in flux-system that holds the key. Leave it out when the controller uses a cloud's key service. */
+  readonly secretRef?: {
+    /** The Secret's name. */
+    readonly name: string;
+  };
+}
+
+export interface FluxProps {
+  /**
+   * The output folder, from the root of the repository that Flux reads. `--out` never changes it.
+   * @default 'dist'
+   */
+  readonly path?: string;
+  /**
+   * The Flux source of that repository, or the name of its GitRepository.
+   * @default 'flux-system', which `flux bootstrap` creates
+   */
+  readonly source?: string | FluxSource;
+  /** How Flux decrypts SOPS files. Required if `manifests` holds one. */
+  readonly decryption?: FluxDecryption;
+}
+
+export interface FleetProps extends Waivable {
+  /** The fleet's name. */
+  readonly name: string;
+  /**
+   * Handles, arrays of them and imported modules, in any order. Sites, clusters and namespaces also come in by being
+   * referred to. Apps, flows, links and meshes must be here.
+   */
+  readonly include: readonly object[];
+  /** Where the tree sits in the Flux repository. */
+  readonly flux?: FluxProps;
+}
+
+export type Fleet = NamedHandle<'fleet'>;
+
+/** The whole description. Make it the default export of `sites/index.ts`. */
+export function fleet(props: FleetProps): Fleet {
+  return createHandle('fleet', props, fleet, nameIn(props));
+}

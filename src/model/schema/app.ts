@@ -1,0 +1,109 @@
+import { z } from 'zod';
+import { parsePort } from '../../net/ports.js';
+import { mapValues } from '../../util/records.js';
+import type { AppPortProps, AppProps, InstanceProps, Override } from '../app.js';
+import type { HelmProps, HelmValuesSource } from '../helm.js';
+import {
+  choice,
+  depending,
+  isOptionBag,
+  listOf,
+  oneOrMany,
+  options,
+  recordOf,
+  scalar,
+  type Shape,
+} from './builders.js';
+import { calls } from './flows.js';
+import * as is from './values.js';
+import { dataKey, workloadShape } from './workload.js';
+
+const helmShape: Shape<HelmProps> = {
+  // No "@": credentials in the URL would be committed.
+  repository: is.matching(
+    'an https://, http:// or oci:// URL without credentials',
+    /^(https?|oci):\/\/[\w.[\]:-]+(\/[\w.~%+/-]*)?$/,
+    "'https://charts.example.org' or 'oci://registry.example/charts'",
+  ),
+  chart: is.matching('a chart name', /^[A-Za-z0-9][\w./-]{0,252}$/, "'ingress-nginx'"),
+  version: is.matching('a version or a range', /^[v\d^~<>=*][\w .,+*^~<>=|-]*$/, "'4.12.1'"),
+  releaseName: is.dnsLabel(53).optional(),
+  values: is.helmValues(true).optional(),
+  valuesFrom: listOf(
+    options<HelmValuesSource>({
+      kind: choice('Secret', 'ConfigMap'),
+      name: is.objectName,
+      valuesKey: dataKey.optional(),
+      targetPath: is
+        .matching('a path of values', /^(?=.{1,250}$)([\w.\\/-]|\[\d{1,5}\])+$/, "'auth.password'")
+        .optional(),
+      optional: is.flag.optional(),
+    }),
+  ).optional(),
+  credentialsSecret: is.objectName.optional(),
+};
+
+const portName = is.matching(
+  'a port name: at most 15 lower-case letters, digits and single "-", with at least one letter',
+  /^(?=.{1,15}$)(?=.*[a-z])[a-z0-9]+(-[a-z0-9]+)*$/,
+  "'http'",
+);
+
+const portOptions = options<AppPortProps>({
+  port: is.portNumber,
+  targetPort: is.portNumber.optional(),
+  protocol: choice('TCP', 'UDP', 'SCTP').optional(),
+});
+
+const shortPort = scalar(
+  'one port',
+  z.custom((value) => {
+    const ports = parsePort(value);
+    return typeof ports === 'object' && ports[0].first === ports[0].last;
+  }),
+  "Write 8080, 'UDP/514' or { port: 80, targetPort: 8080 }; ports run from 1 to 65535.",
+);
+
+const manifestPath = scalar(
+  'a path or a file: URL',
+  z.union([
+    z.string().regex(/^[^\0]+$/),
+    z.instanceof(URL).refine(({ protocol, host }) => protocol === 'file:' && !host),
+  ]),
+  "Write it like './manifests/web.yaml'.",
+);
+
+const instanceShape: Shape<InstanceProps> = {
+  ...workloadShape,
+  manifests: oneOrMany(manifestPath).optional(),
+  calls: calls.optional(),
+  defaultDeny: is.defaultDeny.optional(),
+};
+
+const clusters = listOf(is.handleOrName('cluster'), 1);
+
+const override = options<Override>({
+  ...instanceShape,
+  clusters,
+  reason: is.reason,
+  helm: options<Record<string, unknown>>(mapValues(helmShape, (schema) => schema.optional())).optional(),
+});
+
+export const appShape: Shape<AppProps> = {
+  ...instanceShape,
+  name: is.dnsLabel(),
+  namespace: is.handleOrName('namespace'),
+  clusters: clusters.optional(),
+  kind: choice('Deployment', 'StatefulSet', 'DaemonSet', 'CronJob').optional(),
+  helm: options<HelmProps>(helmShape).optional(),
+  selector: is.selector.optional(),
+  service: is.dnsLabel().optional(),
+  ports: recordOf(
+    portName,
+    depending((value) => (isOptionBag(value) ? portOptions : shortPort)),
+  ).optional(),
+  share: choice('local-first', 'balanced').optional(),
+  overrides: listOf(override).optional(),
+  constructs: is.callback.optional(),
+  waive: is.waive,
+};

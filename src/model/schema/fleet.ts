@@ -1,0 +1,107 @@
+import { z } from 'zod';
+import { parseEndpoint } from '../../net/addresses.js';
+import type { ClusterProps, DnsProps } from '../cluster.js';
+import type { FleetProps, FluxDecryption, FluxProps, FluxSource } from '../fleet.js';
+import type { NamespaceProps, PodSecurityProps } from '../namespace.js';
+import type { LinkProps, SiteProps } from '../sites.js';
+import { choice, depending, handleOf, isOptionBag, listOf, oneOrMany, options, refined, scalar } from './builders.js';
+import type { Shape } from './builders.js';
+import * as is from './values.js';
+
+export const siteShape: Shape<SiteProps> = { name: is.dnsLabel(), waive: is.waive };
+
+export const linkShape: Shape<LinkProps> = {
+  between: refined<(string | { name: string })[]>(listOf(is.handleOrName('site')), (ends) =>
+    ends.length === 2 && new Set(ends.map((end) => (typeof end === 'string' ? end : end.name))).size === 2
+      ? undefined
+      : { expected: 'two different sites', hint: 'Declare one link for each pair of sites.' },
+  ),
+  rttMs: scalar('a number of milliseconds', z.number().min(0), 'Write it like 6.').optional(),
+  mtu: is.wholeNumber(1280, 65535).optional(),
+  waive: is.waive,
+};
+
+const dependsOn = listOf(is.handleOrName('namespace')).optional();
+
+export const clusterShape: Shape<ClusterProps> = {
+  name: is.dnsLabel(),
+  kubernetes: is.matching('a Kubernetes version', /^v?1\.[1-9]\d(\.\d+([-+][\w.+-]+)?)?$/, "'1.34.3'"),
+  site: is.handleOrName('site').optional(),
+  apiEndpoint: is
+    .satisfying('host:port', (text) => parseEndpoint(text) !== undefined, "'192.0.2.1:6443', with no https://")
+    .optional(),
+  apiServerAddresses: is.addressesOrCidrs.optional(),
+  podCidr: is.cidrPerFamily.optional(),
+  serviceCidr: is.cidrPerFamily.optional(),
+  nodeCidr: oneOrMany(is.cidr).optional(),
+  cni: handleOf(
+    'cni',
+    'a network plug-in',
+    'Pass cilium({ … }), or leave cni out for plain NetworkPolicies.',
+  ).optional(),
+  dns: options<DnsProps>({
+    namespace: is.dnsLabel().optional(),
+    selector: is.selector.optional(),
+    port: is.portNumber.optional(),
+    addresses: is.addressesOrCidrs.optional(),
+    domain: is.objectName.optional(),
+  }).optional(),
+  constructs: is.callback.optional(),
+  dependsOn,
+  expires: is.day.optional(),
+  waive: is.waive,
+};
+
+const level = choice('privileged', 'baseline', 'restricted').optional();
+const version = is.matching('"latest" or a minor version', /^(latest|v1\.(0|[1-9]\d*))$/, "'v1.34'").optional();
+
+export const namespaceShape: Shape<NamespaceProps> = {
+  // Flux puts the Kustomization's name, ns-<name>, in a label of at most 63 characters.
+  name: is.dnsLabel(60),
+  clusters: listOf(is.handleOrName('cluster'), 1),
+  podSecurity: options<PodSecurityProps>({
+    enforce: level,
+    enforceVersion: version,
+    warn: level,
+    warnVersion: version,
+    audit: level,
+    auditVersion: version,
+  }).optional(),
+  defaultDeny: is.defaultDeny.optional(),
+  create: is.flag.optional(),
+  labels: is
+    .without(
+      is.labels,
+      /^(pod-security\.kubernetes\.io\/|kubernetes\.io\/metadata\.name$)/,
+      'Remove it. Pod Security labels come from podSecurity, and Kubernetes sets the name.',
+    )
+    .optional(),
+  annotations: is
+    .without(is.annotations, /^kustomize\.toolkit\.fluxcd\.io\/prune$/, 'Remove it: a Namespace is never pruned.')
+    .optional(),
+  dependsOn,
+  constructs: is.callback.optional(),
+  waive: is.waive,
+};
+
+const source = options<FluxSource>({
+  kind: choice('GitRepository', 'OCIRepository', 'Bucket').optional(),
+  name: is.objectName,
+  namespace: is.dnsLabel().optional(),
+});
+
+export const fleetShape: Shape<FleetProps> = {
+  name: is.dnsLabel(),
+  include: listOf(z.any(), 1),
+  flux: options<FluxProps>({
+    path: is
+      .matching('a path inside the repository', /^(?!\/|(.*\/)?\.\.(\/|$))[^\\\p{C}]+$/u, "'clusters/generated'")
+      .optional(),
+    source: depending((value) => (isOptionBag(value) ? source : is.objectName)).optional(),
+    decryption: options<FluxDecryption>({
+      provider: choice('sops').optional(),
+      secretRef: options<{ name: string }>({ name: is.objectName }).optional(),
+    }).optional(),
+  }).optional(),
+  waive: is.waive,
+};

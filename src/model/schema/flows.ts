@@ -1,0 +1,113 @@
+import { z } from 'zod';
+import type { AllowProps, CallProps, HttpLimit } from '../allow.js';
+import { isHandle } from '../handle.js';
+import type { PeerProps } from '../peers.js';
+import type { AddressProps, TextProps } from '../text.js';
+import { choice, depending, isOptionBag, listOf, oneOrMany, options, refined, scalar, type Shape } from './builders.js';
+import * as is from './values.js';
+
+const peerRef = scalar(
+  'an app, a namespace, a peer such as world(), or a name',
+  z.custom((value) => typeof value === 'string' || isHandle(value, 'app', 'namespace', 'peer')),
+  (value) => {
+    if (isHandle(value, 'address')) return 'Use app.port(name) in a flow; address() is for env and args.';
+    if (isHandle(value, 'cluster')) return 'For every pod of a cluster, write anyPod().in(cluster).';
+    if (typeof value === 'function') return 'Call it, as in world().';
+    return "Pass a handle, or a name such as 'shop/payment:grpc'. Names also serve apps that call each other.";
+  },
+);
+
+/** Go's regular expressions have no look-around and no back-reference, and the agent drops a policy that has one. */
+function isRe2(pattern: string): boolean {
+  const operators = pattern.replace(/\\[^1-9kcuZ]/g, '_').replace(/\[[^\]]+\]/g, '_');
+  if (/\\|\(\?<?[=!]|\[/.test(operators)) return false;
+  if ([...operators.matchAll(/\{(\d+),?(\d*)\}/g)].some(([, a, b]) => Math.max(Number(a), Number(b)) > 1000))
+    return false;
+  try {
+    new RegExp(pattern);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+const httpPath = refined<string>(
+  is.satisfying('an RE2 regular expression', (text) => /^\P{C}+$/u.test(text) && isRe2(text), "'/api/.*'"),
+  (path) => {
+    if (path.endsWith('/*')) {
+      return { expected: 'a regular expression, not a wildcard', hint: 'End it with "/.*" for everything below it.' };
+    }
+    return /^[\w-]/.test(path) ? { expected: 'a whole path', hint: 'Start it with "/".' } : undefined;
+  },
+);
+
+const httpLimit = refined<HttpLimit>(
+  options<HttpLimit>({
+    method: oneOrMany(
+      choice('GET', 'HEAD', 'POST', 'PUT', 'PATCH', 'DELETE', 'OPTIONS', 'CONNECT', 'TRACE'),
+    ).optional(),
+    path: httpPath.optional(),
+  }),
+  ({ method, path }) =>
+    method === undefined && path === undefined
+      ? {
+          expected: 'a method, a path or both',
+          hint: 'An empty limit allows every request; remove http if you mean that.',
+        }
+      : undefined,
+);
+
+const callShape: Shape<CallProps> = {
+  to: oneOrMany(peerRef),
+  ports: oneOrMany(is.port).optional(),
+  http: oneOrMany(httpLimit).optional(),
+  reason: is.reason.optional(),
+  expires: is.day.optional(),
+};
+
+const callOptions = options<CallProps>(callShape);
+export const calls = listOf(depending((value) => (isOptionBag(value) ? callOptions : peerRef)));
+
+export const allowShape: Shape<AllowProps> = { ...callShape, from: oneOrMany(peerRef), waive: is.waive };
+
+const pins = listOf(is.handleOrName('cluster'), 1).optional();
+
+const hostName = refined<string>(
+  is.matching(
+    'a host name, with no scheme, port or path',
+    /^(?=.{1,253}$)(\*\*?\.)?([\w-]{1,63}\.)*[\w-]{1,63}\.?$/,
+    "'api.example.org' or '*.example.org'",
+  ),
+  (name) => (/^[\d.]+$/.test(name) ? { expected: 'a host name', hint: 'Use cidr() for an address.' } : undefined),
+);
+
+const peerShape: Shape<PeerProps> = {
+  type: z.any(),
+  of: z.any().optional(),
+  clusters: pins,
+  portNames: listOf(is.anyText, 1).optional(),
+  ports: listOf(is.port, 1).optional(),
+  range: z.any().optional(),
+  except: listOf(is.cidr).optional(),
+  name: z.any().optional(),
+};
+
+export const peerShapes: Readonly<Record<PeerProps['type'], Shape<PeerProps>>> = {
+  pods: peerShape,
+  world: peerShape,
+  nodes: peerShape,
+  apiServer: peerShape,
+  cidr: { ...peerShape, range: oneOrMany(is.cidr) },
+  fqdn: { ...peerShape, name: hostName },
+};
+
+export const addressShape: Shape<AddressProps> = {
+  of: is.handleOrName('app'),
+  clusters: pins,
+  portName: is.anyText.optional(),
+  part: z.any().optional(),
+};
+
+export const textShape: Shape<TextProps> = {
+  parts: listOf(depending((value) => (Number.isFinite(value) ? z.any() : is.textOrAddress))),
+};

@@ -1,0 +1,93 @@
+import type { Report, Rule } from '../diagnostics/rule.js';
+import { quote } from '../diagnostics/wording.js';
+import { getOrAdd } from '../util/collections.js';
+import type { FleetProps } from './fleet.js';
+import { handlesIn, isHandle, recordOf, type Handle } from './handle.js';
+import { invalidProp, readProps, type Declared } from './read.js';
+import { isOptionBag, type Shape } from './schema/builders.js';
+import { fleetShape } from './schema/fleet.js';
+
+/** These join the fleet by being referred to. An app does not, or deleting its last caller would delete it. */
+const BY_REFERENCE = ['site', 'cluster', 'namespace', 'cni'];
+/** These are parts of a declaration, and mean nothing on their own. */
+const PARTS = ['peer', 'address', 'text', 'cni', 'fleet'];
+
+export const emptyFleet: Rule = {
+  code: 'empty-fleet',
+  severity: 'error',
+  why: 'A fleet without a cluster compiles to nothing, which is more likely a wrong import than an intent.',
+  example: {
+    wrong: '`include` holds only a site.',
+    right: '`include` holds a cluster, or something that refers to one.',
+  },
+};
+
+/** Everything that belongs to one fleet. Each stage reads the kinds that it knows. */
+export class Source {
+  readonly fleet: Declared<FleetProps>;
+  private readonly handles = new Map<string, Handle[]>();
+  private readonly read = new Map<Handle, Declared<unknown>>();
+
+  constructor(
+    root: Handle<'fleet'>,
+    private readonly report: Report,
+  ) {
+    this.fleet = this.propsOf(root, 'fleet', fleetShape);
+    const include = this.fleet.props.include ?? [];
+    this.checkEntries(include, ['include']);
+    const included = new Set(handlesIn(include).filter(({ kind }) => !PARTS.includes(kind)));
+    // A Set visits what is added while it is being walked.
+    const reached = new Set(included);
+    for (const handle of reached) {
+      if (included.has(handle) || BY_REFERENCE.includes(handle.kind)) {
+        getOrAdd(this.handles, handle.kind, () => []).push(handle);
+      }
+      for (const next of handlesIn(recordOf(handle).props)) reached.add(next);
+    }
+    if (!this.handles.has('cluster') && !this.fleet.faulty.has('include')) {
+      const hint = 'Include a cluster, or a namespace or an app that refers to one.';
+      report(emptyFleet, { at: this.fleet, prop: ['include'], message: 'The fleet has no cluster.', hint });
+    }
+  }
+
+  /** The declarations that the function `kind` made. */
+  all<Props>(kind: string, shape: Shape<Props>): Declared<Props>[] {
+    return (this.handles.get(kind) ?? []).map((handle) => this.propsOf(handle, kind, shape));
+  }
+
+  /** Reads a handle once, however often it is used. */
+  propsOf<Props>(handle: Handle, call: string, shape: Shape<Props>): Declared<Props> {
+    return getOrAdd(this.read, handle, () => readProps(handle, call, shape, this.report)) as Declared<Props>;
+  }
+
+  /** Every declaration read so far. */
+  declarations(): Iterable<Declared<unknown>> {
+    return this.read.values();
+  }
+
+  /** A module may export anything beside its declarations, but what is listed by hand must be of use. */
+  private checkEntries(entries: readonly unknown[], path: readonly (string | number)[]): void {
+    for (const [index, entry] of entries.entries()) {
+      const prop = [...path, index];
+      if (Array.isArray(entry) && path.length < 64) {
+        this.checkEntries(entry, prop);
+      } else if (isHandle(entry) ? PARTS.includes(entry.kind) : !isCollection(entry)) {
+        this.report(invalidProp, {
+          at: this.fleet,
+          prop,
+          message: `include holds ${isHandle(entry) ? `a ${entry.kind}` : quote(entry)}, which declares nothing.`,
+          hint: isHandle(entry, 'peer')
+            ? 'Use the peer in allow() or in calls.'
+            : 'List what app(), allow() and the like return, arrays of those, or modules from `import * as`.',
+        });
+      }
+    }
+  }
+}
+
+/** A module, or any other collection. Props that were never passed to `app()` or `allow()` would vanish unnoticed. */
+function isCollection(entry: unknown): boolean {
+  if (!isOptionBag(entry)) return entry instanceof Map || entry instanceof Set;
+  const has = (...keys: readonly string[]): boolean => keys.every((key) => key in entry);
+  return !(has('from', 'to') || has('between') || ['namespace', 'clusters', 'members'].some((key) => has('name', key)));
+}
