@@ -1,0 +1,102 @@
+import type { Rule } from '../diagnostics/rule.js';
+import { listOf, quote } from '../diagnostics/wording.js';
+import { handlesIn, isHandle, type Handle } from '../model/handle.js';
+import { addressShape, textShape } from '../model/schema/flows.js';
+import { intersects, singlePort } from '../net/ports.js';
+import { podsOf, type FlowIndex } from './ends.js';
+import type { ResolvedFlows } from './flows.js';
+import { resolveName, resolvePods, type Resolving } from './references.js';
+import { isServed, type Services } from './services.js';
+import type { Instance, Place } from './types.js';
+
+export const addressWithoutFlow: Rule = {
+  code: 'address-without-flow',
+  severity: 'error',
+  why: 'An app that is told an address will dial it. Without a flow, policy drops the call.',
+  example: {
+    source: `const db = app({ name: 'db', namespace: shop, image, ports: { sql: 5432 } })
+app({ name: 'web', namespace: shop, image, env: { DB: db.address('sql') } })`,
+    fix: ['env:', 'calls: [db], env:'],
+  },
+};
+
+export const unclearAddress: Rule = {
+  code: 'unclear-address',
+  severity: 'error',
+  why: 'An address is one port of one Service, which leads either to every instance in the mesh or to a single one.',
+  example: {
+    source: `const db = app({ name: 'db', namespace: shop, image, ports: { sql: 5432, metrics: 9187 } })
+app({ name: 'web', namespace: shop, image, calls: [db.port('sql')], env: { DB: db.address() } })`,
+    fix: ['address()', `address('sql')`],
+  },
+};
+
+export interface Addressing extends Resolving {
+  readonly index: FlowIndex;
+  readonly services: Services;
+  readonly flows: ResolvedFlows;
+}
+
+/** The text of each address and template in the instance's props. One that is mistaken comes to nothing. */
+export function resolveTexts(instance: Instance, addressing: Addressing): Map<Handle, string> {
+  const textOf = (handle: Handle): string => {
+    if (handle.kind === 'address') return resolveAddress(handle, instance, addressing) ?? '';
+    const { parts = [] } = addressing.source.propsOf(handle, 'text', textShape).props;
+    return parts.map((part) => (typeof part === 'object' ? textOf(part) : part)).join('');
+  };
+  const texts = handlesIn(instance.props).filter((handle) => isHandle(handle, 'text', 'address'));
+  return new Map(texts.map((handle) => [handle, textOf(handle)]));
+}
+
+function resolveAddress(handle: Handle, caller: Instance, addressing: Addressing): string | undefined {
+  const { source, index, services, flows, report } = addressing;
+  const { props, faulty, origin } = source.propsOf(handle, 'address', addressShape);
+  const { of, clusters, portName, part } = props;
+  if (faulty.size > 0 || of === undefined) return undefined;
+  const place: Place = { at: { origin, waivers: caller.app.waivers } };
+  const unclear = (message: string, hint: string): undefined =>
+    void report(unclearAddress, { ...place, message, hint });
+  const reference =
+    typeof of === 'string'
+      ? resolveName(of, place, addressing)
+      : resolvePods({ of, clusters, portNames: portName === undefined ? undefined : [portName] }, place, addressing);
+  if (reference?.end.type !== 'pods') return undefined;
+  const { app, clusters: wanted = [] } = reference.end;
+  if (!app) return unclear(`${quote(of)} is a namespace, which has no address.`, "Write 'namespace/app:port'.");
+  if (app.faulty.has('ports')) return undefined;
+  if (!isServed(app))
+    return unclear(
+      `The app ${quote(app.id)} has no Service.`,
+      'An app needs ports to have one, and a CronJob never does.',
+    );
+  const [port, another] = reference.namedPorts ?? app.ports;
+  if (!port || another) {
+    const hint = `Name one of: ${listOf(app.ports.map(({ name }) => name))}.`;
+    return unclear(`The app ${quote(app.id)} has several ports, and the address does not say which it means.`, hint);
+  }
+
+  const dialled = singlePort(port.protocol, port.targetPort);
+  const allowed = services
+    .instancesFrom(app, caller.cluster)
+    .filter((cluster) => wanted.includes(cluster))
+    .filter((cluster) =>
+      index.covering(podsOf(caller), podsOf({ app, cluster })).some(({ ports }) => intersects(ports, dialled)),
+    );
+  if (allowed.length === 0) {
+    if (flows.mayLackFlows(caller.app)) return undefined;
+    report(addressWithoutFlow, {
+      ...place,
+      other: caller.app,
+      message: `In ${quote(caller.cluster.name)}, ${quote(caller.app.id)} is given the address of ${quote(`${app.id}:${port.name}`)}, but no flow lets it call there.`,
+      hint: `Add ${quote(`${app.id}:${port.name}`)} to the calls of ${quote(caller.app.name)}.`,
+    });
+    return undefined;
+  }
+  const [service, second] = services.provide(app, caller.cluster, allowed);
+  if (second !== undefined) {
+    const message = `In ${quote(caller.cluster.name)}, ${quote(caller.app.id)} may reach ${quote(app.id)} in some of its clusters, but not in one or in all.`;
+    return unclear(message, 'Choose one with in(cluster).address(), or let the flow reach every instance.');
+  }
+  const host = `${service}.${app.namespace.name}.svc.${caller.cluster.dns.domain}`;
+  return part === 'host' ? host : part === 'port' ? String(port.port) : `${host}:${port.port}`;
+}

@@ -1,0 +1,44 @@
+import { getOrAdd, groupBy } from '../util/collections.js';
+import { DIRECTIONS, type Direction, type Flow, type Instance, type Placement, type Pods } from './types.js';
+
+/** What a policy selects: every pod of a namespace, or one app's. */
+export type Selected = Placement | Instance;
+
+export type Halves = Readonly<Record<Direction, Flow[]>>;
+
+/**
+ * Files each flow under the pods whose policy must hold it: as egress at the caller and as ingress at the callee.
+ * Any allow rule isolates the pods that it selects, so a half goes only where that direction is denied already.
+ */
+export function fileHalves(flows: readonly Flow[], placements: readonly Placement[]): Map<Selected, Halves> {
+  const halves = new Map<Selected, Halves>();
+  const byCluster = groupBy(placements, ({ cluster }) => cluster);
+  const byNamespace = groupBy(placements, ({ namespace }) => namespace);
+  const byApp = groupBy(
+    placements.flatMap(({ instances }) => instances),
+    ({ app }) => app,
+  );
+
+  function isolated({ cluster, namespace, app }: Pods, direction: Direction): Selected[] {
+    if (app) {
+      const denied = (instance: Instance): boolean => app.namespace.denies[direction] || instance.isolates[direction];
+      return (byApp.get(app) ?? []).filter((instance) => instance.cluster === cluster && denied(instance));
+    }
+    const candidates: readonly Placement[] = (namespace ? byNamespace.get(namespace) : byCluster.get(cluster)) ?? [];
+    return candidates
+      .filter((placement) => placement.cluster === cluster)
+      .flatMap<Selected>((placement) =>
+        placement.denies[direction] ? [placement] : placement.instances.filter(({ isolates }) => isolates[direction]),
+      );
+  }
+
+  for (const flow of flows) {
+    for (const direction of DIRECTIONS) {
+      const own = direction === 'egress' ? flow.from : flow.to;
+      for (const selected of own.type === 'pods' ? isolated(own, direction) : []) {
+        getOrAdd(halves, selected, () => ({ ingress: [], egress: [] }))[direction].push(flow);
+      }
+    }
+  }
+  return halves;
+}

@@ -1,0 +1,49 @@
+import type { Report } from '../diagnostics/rule.js';
+import type { Source } from '../model/source.js';
+import { resolveTexts } from './addresses.js';
+import { resolveApps, type Names } from './apps.js';
+import { declaredCalls } from './calls.js';
+import { FlowIndex } from './ends.js';
+import { resolveFlows, type Scope } from './flows.js';
+import { fileHalves } from './halves.js';
+import { instancesOf, placeOverrides } from './instances.js';
+import { resolveDependencies, resolveNamespaces } from './namespaces.js';
+import { place } from './placements.js';
+import { policiesOf } from './policies.js';
+import { Services } from './services.js';
+import type { Places } from './topology.js';
+import type { Mesh, Plan } from './types.js';
+
+/** Decides everything that the trees will say. A mistaken part is reported and left out, so the plan always holds together. */
+export function resolvePlan(source: Source, places: Places, meshes: readonly Mesh[], report: Report): Plan {
+  const { links, clusters, clusterNames } = places;
+  const meshOf = new Map(meshes.flatMap((mesh) => mesh.members.map((cluster) => [cluster, mesh] as const)));
+  const namespaces = resolveNamespaces(source, places, report);
+  const outer = { clusters: clusterNames, namespaces };
+  const names: Names = { ...outer, apps: resolveApps(source, outer, report) };
+  const scope: Scope = { clusters, meshes, meshOf, apps: names.apps.items };
+
+  const overrides = new Map(scope.apps.map((app) => [app, placeOverrides(app, names, report)]));
+  const instances = [...overrides].flatMap(([app, placed]) => instancesOf(app, placed));
+  const flows = resolveFlows(declaredCalls(overrides, { source, names, report }), scope, report);
+
+  const services = new Services(scope);
+  for (const { app, from, to } of flows.reaches) services.provide(app, from, to);
+  const addressing = { source, names, report, index: new FlowIndex(flows.flows), services, flows };
+  const texts = new Map(instances.map((instance) => [instance, resolveTexts(instance, addressing)]));
+
+  const placements = place(namespaces.items, instances, services.all());
+  const halves = fileHalves(flows.flows, placements);
+  return {
+    ...scope,
+    fleet: source.fleet,
+    links,
+    namespaces: namespaces.items,
+    instances,
+    flows: flows.flows,
+    placements,
+    policies: new Map(placements.map((placement) => [placement, policiesOf(placement, halves)])),
+    dependencies: resolveDependencies([...clusters, ...namespaces.items], namespaces),
+    texts,
+  };
+}

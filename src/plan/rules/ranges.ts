@@ -1,0 +1,88 @@
+import type { Check, Finding, Subject } from '../../diagnostics/rule.js';
+import { quote } from '../../diagnostics/wording.js';
+import { contains, overlaps, type Cidr } from '../../net/addresses.js';
+import { pairs } from '../../util/collections.js';
+import type { Cluster, Plan } from '../types.js';
+
+export interface Range {
+  readonly use: 'pod' | 'Service' | 'node' | 'load-balancer';
+  readonly cidr: Cidr;
+  readonly cluster: Cluster;
+  readonly at: Subject;
+  readonly prop: readonly string[];
+}
+
+export function rangesOfCluster(cluster: Cluster): Range[] {
+  const of = (use: Range['use'], prop: string, cidrs: readonly Cidr[]): Range[] =>
+    cidrs.map((cidr) => ({ use, cidr, cluster, at: cluster, prop: [prop] }));
+  return [
+    ...of('pod', 'podCidr', cluster.podCidrs),
+    ...of('Service', 'serviceCidr', cluster.serviceCidrs),
+    ...of('node', 'nodeCidr', cluster.nodeCidrs),
+  ];
+}
+
+function describeRange({ use, cidr, cluster }: Range): string {
+  return `${use} range ${cidr.text} of ${quote(cluster.name)}`;
+}
+
+export function overlapFinding(earlier: Range, later: Range): Finding {
+  const meshed = earlier.cluster === later.cluster ? '' : ' Clusters that reach each other need distinct ranges.';
+  return {
+    at: later.at,
+    prop: later.prop,
+    other: earlier.at,
+    message: `The ${describeRange(later)} overlaps the ${describeRange(earlier)}.`,
+    hint: `Move one of them to a range that is free.${meshed}`,
+  };
+}
+
+/** The overlaps inside each of `groups`, for the pairs of uses that `matters` picks. */
+export function* overlapsWithin(
+  groups: readonly (readonly Cluster[])[],
+  matters: (earlier: Range, later: Range) => boolean,
+): Generator<Finding> {
+  for (const group of groups) {
+    for (const [earlier, later] of pairs(group.flatMap(rangesOfCluster))) {
+      if (overlaps(earlier.cidr, later.cidr) && matters(earlier, later)) yield overlapFinding(earlier, later);
+    }
+  }
+}
+
+export const rangeOverlap: Check<Plan> = {
+  code: 'range-overlap',
+  severity: 'error',
+  why: 'An address in two ranges is routed to only one of them. This covers ranges with different uses, in one cluster or one mesh.',
+  example: {
+    source: `cluster({ name: 'lab', kubernetes: '1.34.3', podCidr: '10.0.0.0/8', serviceCidr: '10.96.0.0/12' })`,
+    fix: ['10.0.0.0/8', '10.0.0.0/16'],
+  },
+  check: ({ clusters, meshes }) =>
+    overlapsWithin(
+      [...clusters.map((each) => [each]), ...meshes.map(({ members }) => members)],
+      (a, b) => a.use !== b.use,
+    ),
+};
+
+export const cidrInsideCluster: Check<Plan> = {
+  code: 'cidr-inside-cluster',
+  severity: 'error',
+  waivable: true,
+  why: 'Address rules are for what lies outside. A Service address is translated before policy sees it, and most CNIs never match a pod by its address.',
+  example: { source: `allow({ from: shop, to: cidr('10.1.4.0/24', 5432) })`, fix: ['10.1.4.0', '172.16.4.0'] },
+  *check({ flows, meshOf }) {
+    for (const { from, to, place } of flows) {
+      const [pods, addresses] = from.type === 'pods' ? [from, to] : [to, from];
+      if (pods.type !== 'pods' || addresses.type !== 'cidr') continue;
+      const inside = (meshOf.get(pods.cluster)?.members ?? [pods.cluster])
+        .flatMap(rangesOfCluster)
+        .filter(({ use, cluster }) => use === 'pod' || (use === 'Service' && cluster === pods.cluster));
+      for (const cidr of addresses.ranges) {
+        const range = inside.find((each) => contains(each.cidr, cidr));
+        if (!range) continue;
+        const message = `${cidr.text} lies inside the ${describeRange(range)}.`;
+        yield { ...place, message, hint: 'Name the app or the namespace, or use anyPod().' };
+      }
+    }
+  },
+};

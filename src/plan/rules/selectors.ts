@@ -1,0 +1,62 @@
+import type { Check, Finding } from '../../diagnostics/rule.js';
+import { quote } from '../../diagnostics/wording.js';
+import { selectorIndex } from '../selectors.js';
+import type { App, Plan } from '../types.js';
+
+/** `pods` describes the pods that are not the app's own. */
+export function overlapFinding(app: App, pods: string): Finding {
+  return {
+    at: app,
+    prop: ['selector'],
+    message: `The selector of ${quote(app.id)}, ${JSON.stringify(app.selector)}, also matches ${pods}.`,
+    hint: 'Add a label that only its own pods have, or change the labels of the others.',
+  };
+}
+
+export const selectorOverlap: Check<Plan> = {
+  code: 'selector-overlap',
+  severity: 'error',
+  why: "Pods that match two apps get the flows of both, so one app would silently gain the other's access.",
+  example: {
+    source: `app({ name: 'web', namespace: shop, image, labels: { tier: 'front' } })
+app({ name: 'legacy', namespace: shop, selector: { tier: 'front' } })`,
+    fix: [`selector: { tier: 'front' }`, `selector: { tier: 'front', app: 'legacy' }`],
+  },
+  *check({ placements }) {
+    for (const { instances } of placements) {
+      const matching = selectorIndex(instances.map(({ app }) => app));
+      for (const { app: other, props } of instances) {
+        // Namesakes are reported as such.
+        for (const app of matching({ ...props.labels, ...other.selector }).filter(({ name }) => name !== other.name)) {
+          yield { ...overlapFinding(app, `the pods of ${quote(other.id)}`), other };
+        }
+      }
+    }
+  },
+};
+
+export const hostNetworkPeer: Check<Plan> = {
+  code: 'host-network-peer',
+  severity: 'error',
+  why: "A pod on the host network has its node's address and identity. No pod selector matches it, and no policy isolates it.",
+  example: {
+    source: `const hosts = namespace({ name: 'hosts', clusters: [east, west], podSecurity: { enforce: 'privileged' } })
+const exporter = app({ name: 'exporter', namespace: hosts, image, security: { hostNetwork: true }, ports: { http: 9100 } })
+allow({ from: shop, to: exporter })`,
+    fix: ['to: exporter', 'to: nodes(9100)'],
+  },
+  *check({ instances, flows }) {
+    const onHost = new Set(
+      instances
+        .filter(({ props }) => props.security?.hostNetwork)
+        .map(({ app, cluster }) => `${cluster.name}/${app.id}`),
+    );
+    for (const { from, to, place } of onHost.size > 0 ? flows : []) {
+      for (const end of [from, to]) {
+        if (end.type !== 'pods' || !end.app || !onHost.has(`${end.cluster.name}/${end.app.id}`)) continue;
+        const message = `The flow names ${quote(end.app.id)}, which uses the host network.`;
+        yield { ...place, message, hint: 'Use nodes() in its place, or remove the flow if its other end is no pod.' };
+      }
+    }
+  },
+};

@@ -1,0 +1,121 @@
+import type { Check, Finding, PropPath, Report } from '../../diagnostics/rule.js';
+import { quote } from '../../diagnostics/wording.js';
+import type { Resources } from '../../model/container.js';
+import { requireProp } from '../../model/read.js';
+import { parseQuantity } from '../../model/schema/quantity.js';
+import { duplicates } from '../../util/collections.js';
+import { findPort } from '../references.js';
+import type { App, Instance, Plan } from '../types.js';
+
+function generated({ instances }: Plan): Instance[] {
+  return instances.filter(({ app }) => app.source === 'image');
+}
+
+export function checkWorkloadProps(plan: Plan, report: Report): void {
+  for (const { app, props } of generated(plan)) {
+    if (props.kind === 'CronJob' && !app.faulty.has('overrides')) {
+      requireProp({ ...app, props }, 'schedule', { user: 'a CronJob', example: "'0 3 * * *'" }, report);
+    }
+    for (const name of ['readiness', 'liveness', 'startup'] as const) {
+      const probe = props.probes?.[name];
+      const port = probe?.http?.port ?? probe?.tcp ?? probe?.grpc;
+      if (typeof port === 'string') findPort(app, port, { at: app, prop: ['probes', name] }, report);
+    }
+  }
+}
+
+function* resourceFaults(app: App, { requests = {}, limits = {} }: Resources, prop: PropPath): Generator<Finding> {
+  for (const [name, request] of Object.entries(requests)) {
+    const limit = limits[name];
+    const [asked = 0, most = Infinity] = [parseQuantity(request), parseQuantity(limit)];
+    // Devices and huge pages cannot be overcommitted.
+    const exact = name.includes('/') || name.startsWith('hugepages-');
+    if (exact ? asked === most : asked <= most) continue;
+    const message = `${quote(app.id)} requests ${quote(request)} of ${name}, but its limit is ${limit === undefined ? 'not set' : quote(limit)}.`;
+    yield {
+      at: app,
+      prop,
+      message,
+      hint: exact ? 'Set the limit to the same amount.' : 'Raise the limit or lower the request.',
+    };
+  }
+}
+
+function* podFaults({ app, props }: Instance): Generator<Finding> {
+  const fault = (prop: PropPath, problem: string, hint: string): Finding => ({
+    at: app,
+    prop,
+    message: `${quote(app.id)} ${problem}.`,
+    hint,
+  });
+  const { initContainers = [], volumes = {}, resources = {}, security } = props;
+  yield* resourceFaults(app, resources, ['resources']);
+  for (const [index, container] of initContainers.entries()) {
+    yield* resourceFaults(app, container.resources ?? {}, ['initContainers', index, 'resources']);
+  }
+  for (const [name] of duplicates([app.name, ...initContainers.map((each) => each.name)], (each) => each)) {
+    yield fault(['initContainers'], `has two containers named ${quote(name)}`, 'Rename the init container.');
+  }
+  for (const [[first], [again, { mountPath }]] of duplicates(Object.entries(volumes), ([, each]) => each.mountPath)) {
+    yield fault(
+      ['volumes', again],
+      `mounts both ${quote(first)} and ${quote(again)} at ${quote(mountPath)}`,
+      'Move one.',
+    );
+  }
+  const longest = props.kind === 'CronJob' || props.kind === 'StatefulSet' ? 52 : 63;
+  if (app.name.length > longest) {
+    yield fault(
+      ['name'],
+      `is too long a name for a ${props.kind}`,
+      `Use at most ${longest} characters, to leave room for the pods' suffix.`,
+    );
+  }
+  if (security?.hostNetwork && props.share) {
+    yield fault(['share'], 'uses the host network, so no flow can name it and it cannot be shared', 'Remove share.');
+  }
+}
+
+export const invalidWorkload: Check<Plan> = {
+  code: 'invalid-workload',
+  severity: 'error',
+  why: 'Each setting is valid alone, but Kubernetes refuses them together, and Flux then applies nothing in that namespace.',
+  example: {
+    source: `app({ name: 'web', namespace: shop, image,
+  resources: { requests: { memory: '1Gi' }, limits: { memory: '512Mi' } } })`,
+    fix: ['512Mi', '2Gi'],
+  },
+  *check(plan) {
+    for (const instance of generated(plan)) yield* podFaults(instance);
+    for (const app of plan.apps) {
+      for (const [first, again] of duplicates(app.ports, ({ protocol, port }) => `${protocol}/${port}`)) {
+        const message = `The ports ${quote(first.name)} and ${quote(again.name)} of ${quote(app.id)} are both ${again.protocol}/${again.port}.`;
+        yield { at: app, prop: ['ports', again.name], message, hint: 'Keep one, or give each its own Service port.' };
+      }
+    }
+  },
+};
+
+export const claimNotShareable: Check<Plan> = {
+  code: 'claim-not-shareable',
+  severity: 'error',
+  waivable: true,
+  why: 'A ReadWriteOnce volume attaches to one node. Pods elsewhere hang, and pods beside each other write to the same files.',
+  example: {
+    source: `app({ name: 'db', namespace: shop, image, replicas: 2,
+  volumes: { data: { mountPath: '/data', claim: { size: '10Gi' } } } })`,
+    fix: ['replicas: 2,', `replicas: 2, kind: 'StatefulSet',`],
+  },
+  *check(plan) {
+    for (const { app, props } of generated(plan)) {
+      const { kind = 'Deployment', replicas = 1, volumes = {} } = props;
+      if (app.faulty.has('kind') || !(kind === 'DaemonSet' || (kind === 'Deployment' && replicas > 1))) continue;
+      for (const [name, { claim }] of Object.entries(volumes)) {
+        if (!claim || claim.accessMode?.endsWith('Many')) continue;
+        const message = `The pods of ${quote(app.id)} would share the claim ${quote(name)}, which only one node can mount.`;
+        const hint = "Use kind: 'StatefulSet' for a claim per pod, or accessMode: 'ReadWriteMany'.";
+        yield { at: app, prop: ['volumes', name], message, hint };
+      }
+    }
+  },
+};

@@ -1,0 +1,55 @@
+import type { Report } from '../diagnostics/rule.js';
+import type { ClusterProps } from '../model/cluster.js';
+import type { Declared } from '../model/read.js';
+import { clusterShape, linkShape, siteShape } from '../model/schema/fleet.js';
+import type { Source } from '../model/source.js';
+import { cidrsOf, outermost, parseEndpoint } from '../net/addresses.js';
+import { nameOf, Registry } from './registry.js';
+import type { Cluster, Link, Site, Topology } from './types.js';
+
+/** The topology, with the means to resolve further references to its clusters. */
+export interface Places extends Topology {
+  readonly clusterNames: Registry<Cluster>;
+}
+
+export function resolveTopology(source: Source, report: Report): Places {
+  const sites = new Registry<Site>('site', report);
+  for (const declared of source.all('site', siteShape))
+    sites.add(nameOf(declared), { ...declared, name: nameOf(declared) });
+  sites.refuseDuplicates();
+
+  const links = source.all('link', linkShape).map((declared): Link => {
+    const { found } = sites.findAll(declared.props.between ?? [], { at: declared, prop: ['between'] });
+    return { ...declared, sites: found };
+  });
+
+  const clusterNames = new Registry<Cluster>('cluster', report);
+  for (const declared of source.all('cluster', clusterShape)) {
+    const { site } = declared.props;
+    const found = site === undefined ? undefined : sites.find(site, { at: declared, prop: ['site'] });
+    clusterNames.add(nameOf(declared), toCluster(declared, found));
+  }
+  clusterNames.refuseDuplicates();
+  return { links, clusters: clusterNames.items, clusterNames };
+}
+
+function toCluster(declared: Declared<ClusterProps>, site: Site | undefined): Cluster {
+  const { kubernetes, apiEndpoint, podCidr, serviceCidr, nodeCidr, dns = {} } = declared.props;
+  return {
+    ...declared,
+    name: nameOf(declared),
+    site,
+    kubernetesMinor: kubernetes === undefined ? Infinity : Number(kubernetes.split('.')[1]),
+    apiEndpoint: apiEndpoint === undefined ? undefined : parseEndpoint(apiEndpoint),
+    podCidrs: outermost(cidrsOf(podCidr)),
+    serviceCidrs: outermost(cidrsOf(serviceCidr)),
+    nodeCidrs: outermost(cidrsOf(nodeCidr)),
+    dns: {
+      namespace: dns.namespace ?? 'kube-system',
+      selector: dns.selector ?? { 'k8s-app': 'kube-dns' },
+      port: dns.port ?? 53,
+      addresses: outermost(cidrsOf(dns.addresses)),
+      domain: dns.domain ?? 'cluster.local',
+    },
+  };
+}

@@ -1,0 +1,218 @@
+import type { PropPath, Subject } from '../diagnostics/rule.js';
+import type { Cidr, Endpoint } from '../net/addresses.js';
+import type { PortSet, Protocol } from '../net/ports.js';
+import type { AppProps } from '../model/app.js';
+import type { ClusterProps } from '../model/cluster.js';
+import type { Labels } from '../model/common.js';
+import type { FleetProps } from '../model/fleet.js';
+import type { Handle } from '../model/handle.js';
+import type { NamespaceProps } from '../model/namespace.js';
+import type { Declared } from '../model/read.js';
+import type { LinkProps, SiteProps } from '../model/sites.js';
+
+// The fleet with every name resolved. Lists keep the order of the source, for diagnostics; whatever is written sorts.
+
+export const DIRECTIONS = ['ingress', 'egress'] as const;
+export type Direction = (typeof DIRECTIONS)[number];
+export type Directions = Readonly<Record<Direction, boolean>>;
+
+export interface Site extends Declared<SiteProps> {
+  readonly name: string;
+}
+
+export interface Link extends Declared<LinkProps> {
+  readonly sites: readonly Site[];
+}
+
+export interface Resolver {
+  readonly namespace: string;
+  readonly selector: Labels;
+  readonly port: number;
+  readonly addresses: readonly Cidr[];
+  readonly domain: string;
+}
+
+export interface Cluster extends Declared<ClusterProps> {
+  readonly name: string;
+  readonly site: Site | undefined;
+  /** The 34 of 1.34.3. Infinite when the version is faulty, so that no rule finds it too old. */
+  readonly kubernetesMinor: number;
+  readonly apiEndpoint: Endpoint | undefined;
+  readonly podCidrs: readonly Cidr[];
+  readonly serviceCidrs: readonly Cidr[];
+  readonly nodeCidrs: readonly Cidr[];
+  readonly dns: Resolver;
+}
+
+export type Share = NonNullable<AppProps['share']>;
+
+/** How a Service takes part in its mesh. */
+export interface Sharing {
+  readonly share: Share;
+  /** False where the Service only stands for pods in other clusters. */
+  readonly hasPods: boolean;
+}
+
+/** What the core knows of a mesh. A system supplies it. */
+export interface Mesh extends Subject {
+  readonly name: string;
+  readonly members: readonly Cluster[];
+  /** True when a member is missing through a reported mistake. */
+  readonly incomplete: boolean;
+  serviceAnnotations(sharing: Sharing): Labels;
+}
+
+export interface Namespace extends Declared<NamespaceProps> {
+  readonly name: string;
+  readonly clusters: readonly Cluster[];
+  /** True when a cluster is missing through a reported mistake. */
+  readonly incomplete: boolean;
+  readonly create: boolean;
+  readonly denies: Directions;
+}
+
+export interface AppPort {
+  readonly name: string;
+  readonly protocol: Protocol;
+  readonly port: number;
+  readonly targetPort: number;
+}
+
+export type PodSource = 'image' | 'helm' | 'manifests' | 'selector';
+
+export interface App extends Declared<AppProps> {
+  readonly name: string;
+  /** `namespace/name`. */
+  readonly id: string;
+  readonly namespace: Namespace;
+  readonly clusters: readonly Cluster[];
+  /** True when a cluster is missing through a reported mistake. */
+  readonly incomplete: boolean;
+  /** Undefined after a reported mistake. */
+  readonly source: PodSource | undefined;
+  /** Empty only after a reported mistake. */
+  readonly selector: Labels;
+  /** Sorted by name. */
+  readonly ports: readonly AppPort[];
+}
+
+/** An app in one cluster. */
+export interface Instance {
+  readonly app: App;
+  readonly cluster: Cluster;
+  /** With the cluster's overrides applied. */
+  readonly props: Partial<AppProps>;
+  /** The directions that the app closes itself, in a namespace that leaves them open. */
+  readonly isolates: Directions;
+}
+
+/** One app, one namespace, or with neither every pod of the cluster. */
+export interface Pods {
+  readonly type: 'pods';
+  readonly cluster: Cluster;
+  readonly namespace?: Namespace;
+  readonly app?: App;
+}
+
+export interface Addresses {
+  readonly type: 'cidr';
+  readonly ranges: readonly Cidr[];
+  readonly except: readonly Cidr[];
+}
+
+export type Outside =
+  Addresses | { readonly type: 'fqdn'; readonly name: string } | { readonly type: 'world' | 'nodes' | 'apiServer' };
+
+export type End = Pods | Outside;
+
+export interface HttpRequest {
+  readonly method?: string;
+  readonly path?: string;
+}
+
+/** Where a diagnostic about a flow points. */
+export interface Place {
+  readonly at: Subject;
+  readonly prop?: PropPath;
+}
+
+/** One declared flow between two concrete ends, at least one of which is pods. */
+export interface Flow {
+  readonly from: End;
+  readonly to: End;
+  readonly ports: PortSet;
+  /** Sorted, and never empty. */
+  readonly http: readonly HttpRequest[] | undefined;
+  readonly reason: string;
+  readonly place: Place;
+}
+
+export interface Service {
+  readonly name: string;
+  readonly app: App;
+  readonly cluster: Cluster;
+  readonly selector: Labels;
+  readonly annotations: Labels | undefined;
+}
+
+/** The cluster's resolver pods, which need not be an app of the fleet. */
+export interface ResolverPods {
+  readonly type: 'resolver';
+}
+
+/** One half of one or more flows that share a peer. */
+export interface PolicyRule {
+  readonly peer: End | ResolverPods;
+  readonly ports: PortSet;
+  readonly http: readonly HttpRequest[] | undefined;
+  /** Set on the DNS rules of pods that call an FQDN: the CNI learns the addresses from the answers. */
+  readonly watchesDns: boolean;
+  readonly reasons: readonly string[];
+  /** Empty for the rules that the compiler adds by itself. */
+  readonly flows: readonly Flow[];
+}
+
+/** A policy in no particular dialect. */
+export interface Policy {
+  readonly name: string;
+  readonly cluster: Cluster;
+  readonly namespace: string;
+  /** The app whose file holds it. */
+  readonly app: App | undefined;
+  /** Empty for every pod of the namespace. */
+  readonly selector: Labels;
+  /** A direction that is present is isolated, even with no rules. */
+  readonly rules: Readonly<Partial<Record<Direction, readonly PolicyRule[]>>>;
+}
+
+/** A namespace in one cluster. */
+export interface Placement {
+  readonly namespace: Namespace;
+  readonly cluster: Cluster;
+  /** True when the namespace is only here to hold the Services of apps that run in other clusters. */
+  readonly guest: boolean;
+  readonly denies: Directions;
+  readonly instances: readonly Instance[];
+  readonly services: readonly Service[];
+}
+
+export interface Topology {
+  readonly links: readonly Link[];
+  readonly clusters: readonly Cluster[];
+}
+
+export interface Plan extends Topology {
+  readonly fleet: Declared<FleetProps>;
+  readonly meshes: readonly Mesh[];
+  readonly meshOf: ReadonlyMap<Cluster, Mesh>;
+  readonly namespaces: readonly Namespace[];
+  readonly apps: readonly App[];
+  readonly instances: readonly Instance[];
+  readonly flows: readonly Flow[];
+  readonly placements: readonly Placement[];
+  readonly policies: ReadonlyMap<Placement, readonly Policy[]>;
+  /** The namespaces that must be healthy first. */
+  readonly dependencies: ReadonlyMap<Namespace | Cluster, readonly Namespace[]>;
+  /** What each `address()` and `text` of an instance comes to. */
+  readonly texts: ReadonlyMap<Instance, ReadonlyMap<Handle, string>>;
+}
