@@ -8,7 +8,7 @@ const FRACTION = /^\.\d+(?:_\d+)*(?:e[-+]?\d+(?:_\d+)*)?$/i;
 const DATE = /^\d{4}-\d\d?-\d\d?(?:$|[Tt ]+\d)/;
 
 /** The number that Go sees in `text`. It takes `0X1F`, `017`, `1_e3` and `0b-1`, but not `1:30`. */
-export function goNumber(text: string): number | undefined {
+function goNumber(text: string): number | undefined {
   if (!/^[-+\d]/.test(text) && !FRACTION.test(text)) return undefined;
   const digits = text.replaceAll('_', '').replace(SIGN_AFTER_PREFIX, '$2$1');
   const [, sign, integer] = INTEGER.exec(digits) ?? [];
@@ -24,4 +24,25 @@ export function looksLikeNumberOrDate(text: string): boolean {
   if (!/^[-+.\d]/.test(text)) return false;
   const digits = text.replaceAll('_', '').replace(SIGN_AFTER_PREFIX, '$2$1');
   return INTEGER.test(digits) || DECIMAL.test(digits) || DATE.test(text);
+}
+
+const WORDS = new Map<string, boolean | number | null>([
+  ...['', '~', 'null', 'Null', 'NULL'].map((word) => [word, null] as const),
+  ...['true', 'True', 'TRUE'].map((word) => [word, true] as const),
+  ...['false', 'False', 'FALSE'].map((word) => [word, false] as const),
+  ...['.nan', '.NaN', '.NAN'].map((word) => [word, NaN] as const),
+  ...['.inf', '.Inf', '.INF'].flatMap((word) => ['', '+', '-'].map((sign) => [sign + word, Infinity] as const)),
+]);
+
+/**
+ * What reaches the API server by way of kustomize. kustomize reads `yes` and `on` as text and passes them on in quotes,
+ * so they are not the booleans that kubectl alone would see. Dates are left as they are written.
+ */
+export function readBareScalar(text: string): string | number | boolean | null {
+  const word = WORDS.get(text);
+  return word === undefined ? (goNumber(text) ?? text) : word;
+}
+
+export function looksLikeDate(text: string): boolean {
+  return DATE.test(text);
 }

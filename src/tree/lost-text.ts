@@ -21,7 +21,7 @@ export function codePointName(character: string): string {
 }
 
 function problemWithText(text: string): string | undefined {
-  // kustomize writes this as a block that ends without a line feed, and the next reader adds one.
+  // kustomize writes this as a block with no line feed after it, so the next reader adds one or misses the next "---".
   if (/[\u2028\u2029]$/.test(text) && text.includes('\n')) {
     return `has several lines and ends in ${codePointName(text.slice(-1))}, which kustomize cannot carry`;
   }
@@ -29,7 +29,7 @@ function problemWithText(text: string): string | undefined {
   return character && `holds the character ${codePointName(character)}, which kustomize cannot carry`;
 }
 
-function problemWithKey(key: string): string | undefined {
+export function problemWithKey(key: string): string | undefined {
   if (key === '<<') return 'has the key "<<", which kustomize takes for a merge even in quotes';
   // Go's JSON writes these five as \uXXXX.
   const asJson = JSON.stringify(key).replace(/[<>&\u2028\u2029]/g, '\\u0000');
@@ -44,6 +44,10 @@ function problemWithAnnotation(text: string, path: PropPath): string | undefined
   return 'has several lines and starts with a tab, which kustomize cannot carry in an annotation';
 }
 
+export function problemWithValue(text: string, path: PropPath): string | undefined {
+  return problemWithText(text) ?? problemWithAnnotation(text, path);
+}
+
 /** The strings in `value` that `kustomize build`, and so Flux, would change or refuse however they were written. */
 export function textLostInKustomize(value: unknown): LostText[] {
   const lost: LostText[] = [];
@@ -52,7 +56,7 @@ export function textLostInKustomize(value: unknown): LostText[] {
     if (problem !== undefined) lost.push({ path: [...path], problem });
   };
   const visit = (node: unknown): void => {
-    if (typeof node === 'string') note(problemWithText(node) ?? problemWithAnnotation(node, path));
+    if (typeof node === 'string') note(problemWithValue(node, path));
     if (typeof node !== 'object' || node === null) return;
     for (const [key, child] of Array.isArray(node) ? node.entries() : Object.entries(node)) {
       path.push(key);

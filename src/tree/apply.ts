@@ -1,0 +1,51 @@
+import fs from 'node:fs';
+import { tolerating } from './output-folder.js';
+import type { OutputFolder } from './output-folder.js';
+import { foldersAbove } from './paths.js';
+import { JOURNAL_FILE, formatJournal, hashOf } from './records.js';
+import type { Update } from './update.js';
+import type { WorkFolder } from './work-folder.js';
+
+export function removeIfEmpty(folder: string): void {
+  tolerating(['ENOTEMPTY', 'EEXIST', 'ENOENT'], () => fs.rmdirSync(folder));
+}
+
+/**
+ * Safe to stop after any step, because each file of ours that exists is named by the list or by the journal at every
+ * moment. Nothing is replayed or undone afterwards: the next run compares the disk with its own tree, as any run does.
+ */
+export function applyUpdate(update: Update, out: OutputFolder, work: WorkFolder): void {
+  const { created, replaced, deleted, inTheWay, mayEmpty, records, before } = update;
+  const writes = [...created, ...replaced];
+  const claims = writes
+    .filter(({ path }) => !before.listed.has(path))
+    .map(({ path, content }) => ({ path, hash: hashOf(content) }));
+
+  // All content is staged before the tree is touched, so a full disk leaves the old tree whole.
+  const placeFiles = writes.map(({ path, content }) => work.stage(out.absolute(path), content));
+  const placeRecords = records.map(({ path, content }) => work.stage(out.absolute(path), content, { flush: true }));
+  const changesTree = writes.length + deleted.length > 0;
+  if (changesTree) {
+    work.stage(out.absolute(JOURNAL_FILE), formatJournal([...before.claims, ...claims]), { flush: true })();
+  }
+
+  for (const { path, kind } of inTheWay) {
+    if (kind === 'folder') fs.rmdirSync(out.absolute(path));
+    else work.delete(out.absolute(path));
+  }
+  // New folders and names take space too, so they come before any replacement. `mkdir` fails on a link.
+  for (const folder of foldersAbove(created.map(({ path }) => path))) {
+    if (out.kindAt(folder) !== 'folder') fs.mkdirSync(out.absolute(folder));
+  }
+  for (const place of placeFiles) place();
+
+  // Deletions come last, so that no old kustomization.yaml is left naming a file that is gone.
+  const gone = new Set(inTheWay.map(({ path }) => path));
+  for (const path of deleted) {
+    if (!gone.has(path)) work.delete(out.absolute(path));
+  }
+  for (const folder of mayEmpty) removeIfEmpty(out.absolute(folder));
+
+  for (const place of placeRecords) place();
+  if (changesTree || out.kindAt(JOURNAL_FILE)) work.delete(out.absolute(JOURNAL_FILE));
+}

@@ -1,0 +1,112 @@
+import fs from 'node:fs';
+import { join, resolve } from 'node:path';
+import { originAt } from '../diagnostics/position.js';
+import type { Report, Rule } from '../diagnostics/rule.js';
+import { getOrAdd } from '../util/collections.js';
+import { folded, nameOf, parentOf } from './paths.js';
+
+export type Kind = 'file' | 'folder' | 'link' | 'special';
+
+export interface Entry {
+  readonly path: string;
+  readonly kind: Kind;
+}
+
+export interface Wording {
+  readonly message: string;
+  readonly hint: string;
+  readonly line?: number;
+}
+
+export function errorCode(error: unknown): string | undefined {
+  const code = (error as { code?: unknown } | null | undefined)?.code;
+  return typeof code === 'string' ? code : undefined;
+}
+
+/** Runs `action`, and gives `undefined` if it fails with one of `codes`. */
+export function tolerating<T>(codes: readonly string[], action: () => T): T | undefined {
+  try {
+    return action();
+  } catch (error) {
+    if (codes.includes(errorCode(error) ?? '')) return undefined;
+    throw error;
+  }
+}
+
+function kindOf(entry: fs.Dirent): Kind {
+  return entry.isFile() ? 'file' : entry.isDirectory() ? 'folder' : entry.isSymbolicLink() ? 'link' : 'special';
+}
+
+/**
+ * The output folder as it was when first looked at, and the place to report what is wrong in it.
+ * It lists each folder once and follows no link below the root, so what it calls a file or a folder is truly inside.
+ */
+export class OutputFolder {
+  readonly root: string;
+  private readonly listings = new Map<string, ReadonlyMap<string, Kind>>();
+  private readonly foldedNames = new Map<string, ReadonlyMap<string, string>>();
+  private readonly reported = new Set<string>();
+  private errors = 0;
+
+  constructor(
+    outDir: string,
+    private readonly sink: Report,
+  ) {
+    this.root = resolve(outDir);
+  }
+
+  get hasErrors(): boolean {
+    return this.errors > 0;
+  }
+
+  /** Reports each place once, however many files a link or a stray file is in the way of. */
+  report(rule: Rule, path: string, { message, hint, line }: Wording): void {
+    const key = `${rule.code} ${path} ${line} ${message}`;
+    if (this.reported.has(key)) return;
+    this.reported.add(key);
+    if (rule.severity === 'error') this.errors++;
+    this.sink(rule, { at: { origin: originAt(this.absolute(path), line) }, message, hint });
+  }
+
+  absolute(path: string): string {
+    return join(this.root, path);
+  }
+
+  /** Empty unless `folder` is a real folder, reached through real folders. */
+  list(folder: string): ReadonlyMap<string, Kind> {
+    return getOrAdd(this.listings, folder, () => {
+      if (folder !== '' && this.kindAt(folder) !== 'folder') return new Map();
+      const entries = tolerating(['ENOENT'], () => fs.readdirSync(this.absolute(folder), { withFileTypes: true }));
+      return new Map(entries?.map((entry) => [entry.name, kindOf(entry)]));
+    });
+  }
+
+  kindAt(path: string): Kind | undefined {
+    return this.list(parentOf(path)).get(nameOf(path));
+  }
+
+  /** What is at `path`, or else the link or file that stands where one of its folders should be. */
+  occupant(path: string): Entry | undefined {
+    for (let place = path; place !== ''; place = parentOf(place)) {
+      const kind = this.kindAt(place);
+      if (kind) return place === path || kind !== 'folder' ? { path: place, kind } : undefined;
+    }
+    return undefined;
+  }
+
+  /** The entry that a file system which ignores case would take `path` for. */
+  twinOf(path: string): Entry | undefined {
+    const folder = parentOf(path);
+    const listing = this.list(folder);
+    if (listing.size === 0) return undefined;
+    const names = getOrAdd(this.foldedNames, folder, () => new Map([...listing.keys()].map((n) => [folded(n), n])));
+    const name = names.get(folded(nameOf(path)));
+    const kind = name === undefined ? undefined : listing.get(name);
+    return kind && { path: `${folder}/${name}`, kind };
+  }
+
+  /** Only regular files are opened: a link could lead anywhere, and a pipe would block. */
+  read(path: string): Buffer | undefined {
+    return this.kindAt(path) === 'file' ? fs.readFileSync(this.absolute(path)) : undefined;
+  }
+}

@@ -1,0 +1,125 @@
+import { createHash } from 'node:crypto';
+import { quote } from '../diagnostics/wording.js';
+import { sortedUnique } from '../util/collections.js';
+import type { OutputFolder } from './output-folder.js';
+import { whyNotOwnable } from './paths.js';
+import { damagedFileList, newerFormat, unsafeOutputPath } from './rules.js';
+import { CONFLICT_MARKER } from './yaml-text.js';
+
+export const RECORDS_FOLDER = '.sitewright';
+export const FORMAT_FILE = `${RECORDS_FOLDER}/format`;
+export const LIST_FILE = `${RECORDS_FOLDER}/files`;
+export const JOURNAL_FILE = `${RECORDS_FOLDER}/journal`;
+
+export const FORMAT = 1;
+
+/**
+ * A file that a run was about to create. The hash tells our file from one that somebody put there after the run was
+ * killed, so an interruption never makes us the owner of a file that we did not write.
+ */
+export interface Claim {
+  readonly path: string;
+  readonly hash: string;
+}
+
+export interface Records {
+  readonly listed: ReadonlySet<string>;
+  /** The list as it is on disk, which a merge may have left in disorder. */
+  readonly listText: string | undefined;
+  readonly claims: readonly Claim[];
+}
+
+export function hashOf(content: string | Uint8Array): string {
+  return createHash('sha256').update(content).digest('hex');
+}
+
+export function formatLines(lines: Iterable<string>): string {
+  return sortedUnique(lines)
+    .map((line) => `${line}\n`)
+    .join('');
+}
+
+export function formatJournal(claims: readonly Claim[]): string {
+  return formatLines(claims.map(({ path, hash }) => `${path} ${hash}`));
+}
+
+function numberedLines(text: string | undefined): { entry: string; line: number }[] {
+  return (text ?? '')
+    .split('\n')
+    .map((entry, index) => ({ entry: entry.trim(), line: index + 1 }))
+    .filter(({ entry }) => entry !== '');
+}
+
+function checkKind(out: OutputFolder, path: string, wanted: 'file' | 'folder'): void {
+  const kind = out.kindAt(path);
+  if (kind === undefined || kind === wanted) return;
+  out.report(unsafeOutputPath, path, {
+    message: `${path} is ${kind === 'link' ? 'a symbolic link' : `not a ${wanted}`}, and Sitewright keeps its records there.`,
+    hint: `Remove it, and restore the real ${wanted} from version control if there was one.`,
+  });
+}
+
+/** Whether this version may write in `.sitewright/`. Reports why not. */
+export function checkFormat(out: OutputFolder): boolean {
+  checkKind(out, RECORDS_FOLDER, 'folder');
+  checkKind(out, FORMAT_FILE, 'file');
+  const text = out.read(FORMAT_FILE)?.toString().trim();
+  if (text !== undefined && !/^[1-9]\d*$/.test(text)) {
+    out.report(damagedFileList, FORMAT_FILE, {
+      message: `${FORMAT_FILE} should hold one version number, and holds ${quote(text)}.`,
+      hint: 'Restore it from version control. After a merge, keep only the higher number.',
+    });
+  } else if (Number(text) > FORMAT) {
+    out.report(newerFormat, FORMAT_FILE, {
+      message: `The tree is in format ${text}, and this Sitewright knows only format ${FORMAT}.`,
+      hint: 'Upgrade Sitewright. Nothing was changed.',
+    });
+  }
+  return !out.hasErrors;
+}
+
+function readList(out: OutputFolder, text: string | undefined): Set<string> {
+  const listed = new Set<string>();
+  for (const { entry, line } of numberedLines(text)) {
+    const objection = whyNotOwnable(entry);
+    if (CONFLICT_MARKER.test(entry)) {
+      out.report(damagedFileList, LIST_FILE, {
+        line,
+        message: `Line ${line} of ${LIST_FILE} is a merge conflict marker.`,
+        hint: 'Delete the marker lines and keep the entries of both sides. "sitewright synth" then sorts them out.',
+      });
+    } else if (objection) {
+      out.report(damagedFileList, LIST_FILE, {
+        line,
+        message: `${LIST_FILE} names ${quote(entry)}, which Sitewright never writes: ${objection}.`,
+        hint: 'Delete this line.',
+      });
+    } else {
+      listed.add(entry);
+    }
+  }
+  return listed;
+}
+
+function readJournal(out: OutputFolder): Claim[] {
+  return numberedLines(out.read(JOURNAL_FILE)?.toString()).flatMap(({ entry, line }) => {
+    const [, path, hash] = /^(.+) ([\da-f]{64})$/.exec(entry) ?? [];
+    if (path !== undefined && hash !== undefined && !whyNotOwnable(path)) return [{ path, hash }];
+    out.report(damagedFileList, JOURNAL_FILE, {
+      line,
+      message: `Line ${line} of ${JOURNAL_FILE} is not one that Sitewright wrote.`,
+      hint: 'Delete this line.',
+    });
+    return [];
+  });
+}
+
+/** Gives `undefined`, after reporting why, unless every record can be trusted. */
+export function readRecords(out: OutputFolder): Records | undefined {
+  if (!checkFormat(out)) return undefined;
+  checkKind(out, LIST_FILE, 'file');
+  checkKind(out, JOURNAL_FILE, 'file');
+  const listText = out.read(LIST_FILE)?.toString();
+  const records = { listed: readList(out, listText), listText, claims: readJournal(out) };
+  return out.hasErrors ? undefined : records;
+}
