@@ -1,5 +1,5 @@
 import fs from 'node:fs';
-import { join, resolve } from 'node:path';
+import { join, posix, resolve } from 'node:path';
 import { originAt } from '../diagnostics/position.js';
 import type { Report, Rule } from '../diagnostics/rule.js';
 import { getOrAdd } from '../util/collections.js';
@@ -12,7 +12,7 @@ export interface Entry {
   readonly kind: Kind;
 }
 
-export interface Wording {
+interface Wording {
   readonly message: string;
   readonly hint: string;
   readonly line?: number;
@@ -37,6 +37,10 @@ function kindOf(entry: fs.Dirent): Kind {
   return entry.isFile() ? 'file' : entry.isDirectory() ? 'folder' : entry.isSymbolicLink() ? 'link' : 'special';
 }
 
+function withFoldedName(entry: Entry): [string, Entry] {
+  return [folded(nameOf(entry.path)), entry];
+}
+
 /**
  * The output folder as it was when first looked at, and the place to report what is wrong in it.
  * It lists each folder once and follows no link below the root, so what it calls a file or a folder is truly inside.
@@ -44,7 +48,7 @@ function kindOf(entry: fs.Dirent): Kind {
 export class OutputFolder {
   readonly root: string;
   private readonly listings = new Map<string, ReadonlyMap<string, Kind>>();
-  private readonly foldedNames = new Map<string, ReadonlyMap<string, string>>();
+  private readonly twins = new Map<string, ReadonlyMap<string, Entry>>();
   private readonly reported = new Set<string>();
   private errors = 0;
 
@@ -73,12 +77,16 @@ export class OutputFolder {
   }
 
   /** Empty unless `folder` is a real folder, reached through real folders. */
-  list(folder: string): ReadonlyMap<string, Kind> {
+  private list(folder: string): ReadonlyMap<string, Kind> {
     return getOrAdd(this.listings, folder, () => {
       if (folder !== '' && this.kindAt(folder) !== 'folder') return new Map();
       const entries = tolerating(['ENOENT'], () => fs.readdirSync(this.absolute(folder), { withFileTypes: true }));
       return new Map(entries?.map((entry) => [entry.name, kindOf(entry)]));
     });
+  }
+
+  entries(folder: string): Entry[] {
+    return Array.from(this.list(folder), ([name, kind]) => ({ path: posix.join(folder, name), kind }));
   }
 
   kindAt(path: string): Kind | undefined {
@@ -94,15 +102,12 @@ export class OutputFolder {
     return undefined;
   }
 
-  /** The entry that a file system which ignores case would take `path` for. */
+  /** What a file system that ignores case would take for `path`, or for the first of its folders that is missing. */
   twinOf(path: string): Entry | undefined {
     const folder = parentOf(path);
-    const listing = this.list(folder);
-    if (listing.size === 0) return undefined;
-    const names = getOrAdd(this.foldedNames, folder, () => new Map([...listing.keys()].map((n) => [folded(n), n])));
-    const name = names.get(folded(nameOf(path)));
-    const kind = name === undefined ? undefined : listing.get(name);
-    return kind && { path: `${folder}/${name}`, kind };
+    if (folder !== '' && !this.kindAt(folder)) return this.twinOf(folder);
+    const byFoldedName = getOrAdd(this.twins, folder, () => new Map(this.entries(folder).map(withFoldedName)));
+    return byFoldedName.get(folded(nameOf(path)));
   }
 
   /** Only regular files are opened: a link could lead anywhere, and a pipe would block. */

@@ -1,12 +1,12 @@
-import { getSystemErrorMap } from 'node:util';
 import type { Report } from '../diagnostics/rule.js';
-import { listOf, messageOf, quote } from '../diagnostics/wording.js';
+import { listOf, quote } from '../diagnostics/wording.js';
 import { sortedUnique } from '../util/collections.js';
 import { applyUpdate, removeIfEmpty } from './apply.js';
-import { OutputFolder, errorCode } from './output-folder.js';
-import { clusterOf } from './paths.js';
+import { reportingFailure } from './failure.js';
+import { OutputFolder } from './output-folder.js';
+import { clusterOf, nameOf } from './paths.js';
 import { JOURNAL_FILE, RECORDS_FOLDER, checkFormat } from './records.js';
-import { outputLocked, platformOrphaned, staleOutput, writeFailed } from './rules.js';
+import { outputLocked, platformOrphaned, staleOutput } from './rules.js';
 import type { Tree } from './tree.js';
 import { checkPaths, planUpdate } from './update.js';
 import type { Update, Write } from './update.js';
@@ -30,34 +30,7 @@ function changesOf(tree: Tree, { created, replaced, deleted }: Update): Changes 
   return { written, deleted, unchanged: tree.size - written.length };
 }
 
-const REMEDIES: readonly (readonly [codes: RegExp, remedy: string])[] = [
-  [/^(ENOSPC|EDQUOT|EFBIG)$/, 'Free some space'],
-  [/^(EACCES|EPERM|EROFS)$/, 'Get permission to read and write there, or choose another folder with --out'],
-  [/^(ENOTDIR|ELOOP)$/, 'Make --out name a folder'],
-  [/^EXDEV$/, 'Keep the whole output folder on one file system'],
-];
-
-/** Turns what the operating system refuses into a diagnostic. Anything else is a bug of ours, and stays thrown. */
-function reportingFailure<T>(out: OutputFolder, action: () => T): T | undefined {
-  try {
-    return action();
-  } catch (error) {
-    const code = errorCode(error);
-    if (code === undefined || !/^(E[A-Z\d]+|UNKNOWN|ERR_FS_\w+)$/.test(code)) throw error;
-    const { errno = 0, dest, path } = error as { errno?: number; dest?: string; path?: string };
-    const [, reason = messageOf(error)] = getSystemErrorMap().get(errno) ?? [];
-    const [, remedy = 'Remove the cause'] = REMEDIES.find(([codes]) => codes.test(code)) ?? [];
-    // A name in the work folder means nothing to the user, and is gone by the time they look.
-    const place = [dest, path].find((each) => each && !each.split(/[\\/]/).some(isWorkFolder)) ?? out.root;
-    out.report(writeFailed, '', {
-      message: `Cannot use ${place}: ${reason} (${code}).`,
-      hint: `${remedy}, then run the command again. Nothing needs cleaning up.`,
-    });
-    return undefined;
-  }
-}
-
-/** Goes by the old list and not by what this run deleted, so that an interruption cannot swallow the warning. */
+/** Goes by the old list and not by what this run deletes, since an interrupted run may have deleted the file. */
 function warnOfOrphans(tree: Tree, out: OutputFolder, { before }: Update): void {
   const clusters = new Set(Array.from(tree.keys(), clusterOf));
   for (const path of before.listed) {
@@ -70,41 +43,51 @@ function warnOfOrphans(tree: Tree, out: OutputFolder, { before }: Update): void 
   }
 }
 
-function publishWithLock(tree: Tree, out: OutputFolder, work: WorkFolder): Changes | undefined {
-  try {
-    const update = planUpdate(tree, out);
-    if (!update) return undefined;
-    applyUpdate(update, out, work);
-    warnOfOrphans(tree, out, update);
-    if (!work.isLost) return changesOf(tree, update);
-  } catch (error) {
-    if (!work.isLost) throw error;
+function updateFiles(tree: Tree, out: OutputFolder, work: WorkFolder): Changes | undefined {
+  const update = planUpdate(tree, out);
+  if (!update) return undefined;
+  warnOfOrphans(tree, out, update);
+  applyUpdate(update, out, work);
+  return changesOf(tree, update);
+}
+
+function publishWithLock(tree: Tree, out: OutputFolder, work: WorkFolder, report: Report): Changes | undefined {
+  // A fresh look, because another run may have changed anything while this one waited. The findings are held back:
+  // a run that loses the lock sees half of the other's work, and would blame the user for it.
+  const findings: Parameters<Report>[] = [];
+  const fresh = new OutputFolder(out.root, (...finding) => findings.push(finding));
+  const changes = reportingFailure(fresh, () => updateFiles(tree, fresh, work));
+  if (work.isLost) {
+    out.report(outputLocked, '', {
+      message: 'Another run took over the output folder, so this one stopped.',
+      hint: 'Run "sitewright synth" again when the other has finished.',
+    });
+    return undefined;
   }
-  out.report(outputLocked, '', {
-    message: 'Another run took over the output folder, so this one stopped.',
-    hint: 'Run "sitewright synth" again when the other has finished.',
-  });
-  return undefined;
+  for (const finding of findings) report(...finding);
+  return changes;
 }
 
 /** Makes the owned files of `outDir` match `tree`. Gives `undefined` when it has reported an error. */
 export function publish(tree: Tree, outDir: string, report: Report): Changes | undefined {
-  const unlocked = new OutputFolder(outDir, report);
-  const records = unlocked.absolute(RECORDS_FOLDER);
-  // The lock is itself a write in `.sitewright/`, so that folder is checked first.
-  const work = reportingFailure(unlocked, () =>
-    checkPaths(tree, unlocked) && checkFormat(unlocked) ? WorkFolder.acquire(records) : undefined,
-  );
-  if (!work) return undefined;
-
-  // A fresh look, because another run may have changed anything while this one waited.
   const out = new OutputFolder(outDir, report);
-  const changes = reportingFailure(out, () => publishWithLock(tree, out, work));
-  reportingFailure(out, () => {
-    work.release();
-    if (!changes) removeIfEmpty(records);
+  return reportingFailure(out, () => {
+    // The lock is itself a write in `.sitewright/`, so that folder is checked first.
+    if (!checkPaths(tree, out) || !checkFormat(out)) return undefined;
+    const work = WorkFolder.acquire(out.absolute(RECORDS_FOLDER));
+    try {
+      return publishWithLock(tree, out, work, report);
+    } finally {
+      work.release();
+      removeIfEmpty(out.absolute(RECORDS_FOLDER));
+    }
   });
-  return out.hasErrors ? undefined : changes;
+}
+
+/** The mark of a checkout that Git converted. Publishing again helps only until the next checkout. */
+function differsInLineEnds(out: OutputFolder, { path, content }: Write): boolean {
+  const withLf = (bytes: Buffer | undefined): string | undefined => bytes?.toString('latin1').replaceAll('\r\n', '\n');
+  return withLf(out.read(path)) === withLf(Buffer.from(content));
 }
 
 function differences(out: OutputFolder, { created, replaced, deleted, records }: Update): string[] {
@@ -114,7 +97,8 @@ function differences(out: OutputFolder, { created, replaced, deleted, records }:
     for (const { path } of records) groups[out.kindAt(path) ? 'Changed' : 'Missing'].push(path);
   }
   const isUnfinished =
-    out.kindAt(JOURNAL_FILE) !== undefined || [...out.list(RECORDS_FOLDER).keys()].some(isWorkFolder);
+    out.kindAt(JOURNAL_FILE) !== undefined ||
+    out.entries(RECORDS_FOLDER).some(({ path }) => isWorkFolder(nameOf(path)));
   return [
     ...Object.entries(groups).flatMap(([label, paths]) => (paths.length > 0 ? [`${label}: ${listOf(paths, 8)}.`] : [])),
     ...(isUnfinished ? ['A run was interrupted, or is still writing.'] : []),
@@ -134,7 +118,9 @@ export function compareWithDisk(tree: Tree, outDir: string, report: Report): Cha
     if (found.length === 0) return changesOf(tree, update);
     out.report(staleOutput, '', {
       message: `The output does not match the source. ${found.join(' ')}`,
-      hint: 'Run "sitewright synth", and commit the result.',
+      hint: update.replaced.some((write) => differsInLineEnds(out, write))
+        ? 'Some files differ only in line ends. Mark the output folder "-text" in .gitattributes, run "sitewright synth", and commit the result.'
+        : 'Run "sitewright synth", and commit the result.',
     });
     return undefined;
   });

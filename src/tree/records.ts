@@ -24,7 +24,7 @@ export interface Claim {
 
 export interface Records {
   readonly listed: ReadonlySet<string>;
-  /** The list as it is on disk, which a merge may have left in disorder. */
+  /** The list as it is on disk, which a merge may have left in disorder, but with LF line ends. */
   readonly listText: string | undefined;
   readonly claims: readonly Claim[];
 }
@@ -119,7 +119,7 @@ export function readRecords(out: OutputFolder): Records | undefined {
   if (!checkFormat(out)) return undefined;
   checkKind(out, LIST_FILE, 'file');
   checkKind(out, JOURNAL_FILE, 'file');
-  const listText = out.read(LIST_FILE)?.toString();
+  const listText = out.read(LIST_FILE)?.toString().replaceAll('\r\n', '\n');
   const records = { listed: readList(out, listText), listText, claims: readJournal(out) };
   return out.hasErrors ? undefined : records;
 }

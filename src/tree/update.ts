@@ -74,9 +74,7 @@ function keepRemovedClusters(tree: Tree, out: OutputFolder, listed: ReadonlySet<
 }
 
 function withContent(out: OutputFolder, entry: Entry): Entry[] {
-  if (entry.kind !== 'folder') return [entry];
-  const children = [...out.list(entry.path)].map(([name, kind]) => ({ path: `${entry.path}/${name}`, kind }));
-  return [...children.flatMap((child) => withContent(out, child)), entry];
+  return [...out.entries(entry.path).flatMap((child) => withContent(out, child)), entry];
 }
 
 /** What has to be removed before `path` can be created. Reports it instead, unless it is ours and leaving anyway. */
@@ -88,9 +86,10 @@ function makeRoom(out: OutputFolder, path: string, deleted: ReadonlySet<string>)
   if (occupant.kind === 'link') {
     reportLink(out, occupant.path);
   } else {
-    const needed = path.startsWith(`${occupant.path}/`) ? 'a folder' : `the file ${quote(path)}`;
+    // The two differ only in case, if at all.
+    const needed = path.split('/', occupant.path.split('/').length).join('/');
     out.report(unownedFile, occupant.path, {
-      message: `Sitewright does not own the ${occupant.kind === 'folder' ? 'folder' : 'file'} ${quote(occupant.path)}, and needs ${needed} in its place.`,
+      message: `Sitewright does not own the ${occupant.kind === 'folder' ? 'folder' : 'file'} ${quote(occupant.path)}, and needs the ${needed === path ? 'file' : 'folder'} ${quote(needed)} in its place.`,
       hint: 'Move it or delete it.',
     });
   }

@@ -48,15 +48,15 @@ export class WorkFolder {
   /** Returns once this run's folder is the only one in `records`. */
   static acquire(records: string): WorkFolder {
     const deadline = performance.now() + PATIENCE_MS;
-    const workFolders = (): string[] => fs.readdirSync(records).filter(isWorkFolder);
+    const workFolders = (): string[] =>
+      tolerating(['ENOENT'], () => fs.readdirSync(records))?.filter(isWorkFolder) ?? [];
     for (;;) {
-      fs.mkdirSync(records, { recursive: true });
       const earlier = workFolders();
       if (performance.now() > deadline || !earlier.some(seemsAlive)) {
         // Before anything is created, since what a killed run staged may be what fills the disk.
         for (const name of earlier) evict(records, name);
         const own = newName(process.pid);
-        fs.mkdirSync(join(records, own));
+        fs.mkdirSync(join(records, own), { recursive: true });
         // Of two runs that get here together, at least one sees the other, and steps back.
         if (workFolders().join() === own) return new WorkFolder(join(records, own));
         evict(records, own);
