@@ -1,0 +1,28 @@
+import { existsSync, readdirSync } from 'node:fs';
+import { join } from 'node:path';
+
+export interface CommittedCluster {
+  /** The cluster's folder, from the project's root: `examples/storage/dist/paris`. */
+  readonly name: string;
+  /** Where its Flux paths start: the project's root, or the example's folder. */
+  readonly repositoryRoot: string;
+  readonly clusterFolder: string;
+}
+
+function foldersIn(folder: string): string[] {
+  if (!existsSync(folder)) return [];
+  const entries = readdirSync(folder, { withFileTypes: true });
+  return entries.flatMap((entry) => (entry.isDirectory() && !entry.name.startsWith('.') ? [entry.name] : [])).sort();
+}
+
+/** Every cluster of `dist` and of each example's `dist`. No list is kept, so a new example cannot be forgotten. */
+export function committedClusters(project: string): CommittedCluster[] {
+  const roots = ['', ...foldersIn(join(project, 'examples')).map((example) => `examples/${example}/`)];
+  return roots.flatMap((root) =>
+    foldersIn(join(project, root, 'dist')).map((cluster) => ({
+      name: `${root}dist/${cluster}`,
+      repositoryRoot: join(project, root),
+      clusterFolder: join(project, root, 'dist', cluster),
+    })),
+  );
+}
