@@ -1,0 +1,18 @@
+import { toDiagnostic, type Diagnostic } from '../diagnostics/diagnostic.js';
+import type { Position } from '../diagnostics/position.js';
+import type { Finding, Rule } from '../diagnostics/rule.js';
+import { readSource, type SourceToken } from '../render/source-file.js';
+
+export type Wording = Pick<Finding, 'message' | 'hint'>;
+
+export function diagnosticAt(rule: Rule, position: Position, wording: Wording): Diagnostic {
+  return toDiagnostic(rule, { at: { origin: () => position }, ...wording });
+}
+
+export function startOf(file: string): Position {
+  return { file, line: 1, column: 1 };
+}
+
+export function tokensIn(file: string): readonly SourceToken[] {
+  return readSource(file)?.tokens ?? [];
+}

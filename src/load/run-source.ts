@@ -1,0 +1,61 @@
+import { register } from 'node:module';
+import { setImmediate } from 'node:timers/promises';
+import { pathToFileURL } from 'node:url';
+import { MessageChannel, receiveMessageOnPort, type MessagePort } from 'node:worker_threads';
+import type { HookData, HookMessage } from './hook-messages.js';
+
+export type Ending =
+  | { readonly kind: 'finished'; readonly exports: Readonly<Record<string, unknown>> }
+  | { readonly kind: 'threw'; readonly thrown: unknown }
+  /** A top-level `await` was left with nothing that could settle it. */
+  | { readonly kind: 'stalled' };
+
+export interface Run {
+  readonly ending: Ending;
+  readonly messages: readonly HookMessage[];
+}
+
+/** Enough to reach the user's frame from deep inside a library. */
+const STACK_FRAMES = 100;
+
+/** Hooks cannot be removed, so a process loads one fleet. Throws if tsx cannot read `tsconfig`. */
+export function installHooks(tsconfig: string | false): MessagePort {
+  const { port1, port2 } = new MessageChannel();
+  const data: HookData = { port: port2, tsconfig };
+  register('./hooks.js', { parentURL: import.meta.url, data, transferList: [port2] });
+  process.setSourceMapsEnabled(true);
+  Error.stackTraceLimit = STACK_FRAMES;
+  return port1;
+}
+
+function* received(port: MessagePort): Generator<HookMessage> {
+  for (let next = receiveMessageOnPort(port); next; next = receiveMessageOnPort(port)) {
+    yield next.message as HookMessage;
+  }
+}
+
+/** The listeners stay, so that a timer which throws once the source has ended cannot cut our output short. */
+function interruption(): Promise<Ending> {
+  return new Promise((settle) => {
+    process.on('uncaughtException', (thrown) => settle({ kind: 'threw', thrown }));
+    process.on('unhandledRejection', (thrown) => settle({ kind: 'threw', thrown }));
+    process.once('beforeExit', () => settle({ kind: 'stalled' }));
+  });
+}
+
+async function evaluate(file: string): Promise<Ending> {
+  try {
+    const exports = (await import(pathToFileURL(file).href)) as Record<string, unknown>;
+    // Node tells of a rejection that nothing handles only on the next turn.
+    await setImmediate();
+    return { kind: 'finished', exports };
+  } catch (thrown) {
+    return { kind: 'threw', thrown };
+  }
+}
+
+/** Runs the user's source, and comes back however it ends. */
+export async function runSource(file: string, port: MessagePort): Promise<Run> {
+  const ending = await Promise.race([interruption(), evaluate(file)]);
+  return { ending, messages: [...received(port)] };
+}
