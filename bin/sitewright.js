@@ -1,0 +1,15 @@
+#!/usr/bin/env node
+import { existsSync } from 'node:fs';
+import process from 'node:process';
+import { URL, fileURLToPath } from 'node:url';
+
+const main = new URL('../lib/cli/main.js', import.meta.url);
+
+if (existsSync(main)) {
+  const { run } = await import(main.href);
+  run(process.argv.slice(2));
+} else {
+  const root = fileURLToPath(new URL('..', import.meta.url));
+  process.stderr.write(`Sitewright is not built yet. Run "npm ci" or "npm run build" in ${root}\n`);
+  process.exitCode = 2;
+}

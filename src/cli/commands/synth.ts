@@ -1,0 +1,57 @@
+import { resolve } from 'node:path';
+import { Command } from 'commander';
+import { hasErrors, toDiagnostic, type Diagnostic } from '../../diagnostics/diagnostic.js';
+import type { Report } from '../../diagnostics/rule.js';
+import { countOf } from '../../diagnostics/wording.js';
+import { shownPath } from '../../render/paths.js';
+import { compareWithDisk, publish, type Changes } from '../../tree/publish.js';
+import { compileSource } from '../compile-source.js';
+import { conclude, describeTotals, type Outcome } from '../conclude.js';
+import { parsePath, withSourceOptions, type SourceOptions } from '../options.js';
+import type { Session } from '../session.js';
+import { checkStaging, stage, stagingFolder } from '../staging.js';
+
+interface SynthOptions extends SourceOptions {
+  readonly out: string;
+  readonly check?: true;
+}
+
+function describeChanges(folder: string, { written, deleted, unchanged }: Changes): string {
+  if (written.length + deleted.length === 0) return `${folder} is up to date.`;
+  return `${folder}: ${countOf(written.length, 'file')} written, ${deleted.length} deleted, ${unchanged} unchanged.`;
+}
+
+async function synth({ fleet, today, out, check }: SynthOptions, cwd: string): Promise<Outcome> {
+  const [outDir, staging] = [resolve(cwd, out), stagingFolder(cwd)];
+  const ofDisk: Diagnostic[] = [];
+  const report: Report = (rule, finding) => void ofDisk.push(toDiagnostic(rule, finding));
+  if (staging) checkStaging(staging, outDir, cwd, report);
+
+  const { diagnostics, output } = await compileSource(fleet, { today, expiry: 'warning' });
+  if (output && staging && !hasErrors(ofDisk)) stage(output.tree, staging, report);
+  if (!output || hasErrors(ofDisk)) {
+    return { diagnostics: [...diagnostics, ...ofDisk], summary: check ? undefined : 'Nothing was published.' };
+  }
+
+  const changes = (check ? compareWithDisk : publish)(output.tree, outDir, report);
+  return {
+    diagnostics: [...diagnostics, ...ofDisk],
+    summary:
+      changes && `Compiled ${describeTotals(output.totals)}. ${describeChanges(`${shownPath(outDir, cwd)}/`, changes)}`,
+  };
+}
+
+export function synthCommand(session: Session): Command {
+  const command = new Command('synth')
+    .summary('compile the fleet, and publish a Flux tree per cluster')
+    .description('Compiles the fleet, and publishes a Flux tree per cluster. Any error leaves the output as it was.')
+    .option('--out <dir>', 'the output folder', parsePath, 'dist')
+    .option('--check', 'write nothing, and fail if the output folder is stale')
+    .addHelpText(
+      'after',
+      '\nExample:\n  sitewright synth --check   in CI, to see that dist/ was committed with the source',
+    );
+  return withSourceOptions(command).action(async (options: SynthOptions) => {
+    conclude(session, options.format, await synth(options, session.cwd));
+  });
+}

@@ -1,0 +1,48 @@
+import picocolors from 'picocolors';
+import type { Totals } from '../compile.js';
+import { hasErrors, type Diagnostic } from '../diagnostics/diagnostic.js';
+import { countOf } from '../diagnostics/wording.js';
+import { unreadableFleet } from '../load/rules.js';
+import { diagnosticsAsJson } from '../render/diagnostics-json.js';
+import { diagnosticsAsText } from '../render/diagnostics-text.js';
+import { printable } from '../render/printable.js';
+import { EXIT, type ExitStatus } from './exit-status.js';
+import type { Format } from './options.js';
+import type { Session } from './session.js';
+
+export interface Outcome {
+  readonly diagnostics: readonly Diagnostic[];
+  /** What was done, in a sentence or two. The count of errors and warnings is added to it. */
+  readonly summary?: string;
+}
+
+export function describeTotals({ clusters, apps, flows, objects }: Totals): string {
+  const counts = [countOf(clusters, 'cluster'), countOf(apps, 'app'), countOf(flows, 'flow')];
+  return `${counts.join(', ')} and ${countOf(objects, 'object')}`;
+}
+
+function tally(diagnostics: readonly Diagnostic[]): string | undefined {
+  const counts = (['error', 'warning'] as const).flatMap((severity) => {
+    const { length } = diagnostics.filter((each) => each.severity === severity);
+    return length > 0 ? [countOf(length, severity)] : [];
+  });
+  return counts.length > 0 ? `Found ${counts.join(' and ')}.` : undefined;
+}
+
+function statusOf(diagnostics: readonly Diagnostic[]): ExitStatus {
+  if (diagnostics.some(({ code }) => code === unreadableFleet.code)) return EXIT.usage;
+  return hasErrors(diagnostics) ? EXIT.errors : EXIT.fine;
+}
+
+/** Prints the outcome of a command, and sets the exit status from it. */
+export function conclude(session: Session, format: Format, { diagnostics, summary }: Outcome): void {
+  const { cwd, terminal } = session;
+  session.status = statusOf(diagnostics);
+  if (format === 'json') return terminal.out(diagnosticsAsJson(diagnostics, cwd));
+
+  const { colour } = terminal;
+  const { green, red } = picocolors.createColors(colour);
+  const lastLine = printable([tally(diagnostics), summary].filter(Boolean).join(' '));
+  const tint = session.status === EXIT.fine ? green : red;
+  terminal.err(`${diagnosticsAsText(diagnostics, { cwd, colour })}${tint(lastLine)}\n`);
+}

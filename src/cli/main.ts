@@ -1,0 +1,53 @@
+import { readFileSync } from 'node:fs';
+import { inspect } from 'node:util';
+import { Command, CommanderError } from 'commander';
+import { printable } from '../render/printable.js';
+import { checkCommand } from './commands/check.js';
+import { synthCommand } from './commands/synth.js';
+import { EXIT, type ExitStatus } from './exit-status.js';
+import type { Session } from './session.js';
+import { claimTerminal, type Terminal } from './terminal.js';
+
+const COMMANDS: readonly ((session: Session) => Command)[] = [synthCommand, checkCommand];
+
+function version(): string {
+  const manifest = readFileSync(new URL('../../package.json', import.meta.url), 'utf8');
+  return (JSON.parse(manifest) as { version: string }).version;
+}
+
+function createProgram(session: Session): Command {
+  const { out, err } = session.terminal;
+  const program = new Command('sitewright')
+    .description('Compiles one typed description of a Kubernetes fleet into a Flux tree per cluster.')
+    .version(version(), '-V, --version', 'print the version')
+    .helpOption('-h, --help', 'print this help')
+    .helpCommand(false)
+    .showHelpAfterError('Add --help to see the usage.')
+    .configureOutput({
+      writeOut: out,
+      writeErr: err,
+      outputError: (text, write) => write(text.split('\n').map(printable).join('\n')),
+    })
+    .addHelpText('after', '\nExit status: 0 fine or warnings, 1 errors, 2 wrong usage or unreadable input, 70 a bug.')
+    .exitOverride();
+  for (const create of COMMANDS) program.addCommand(create(session).copyInheritedSettings(program));
+  return program;
+}
+
+async function statusOf(args: readonly string[], terminal: Terminal): Promise<ExitStatus> {
+  try {
+    const session: Session = { terminal, cwd: process.cwd(), status: EXIT.fine };
+    await createProgram(session).parseAsync(args, { from: 'user' });
+    return session.status;
+  } catch (error) {
+    if (error instanceof CommanderError) return error.exitCode === 0 ? EXIT.fine : EXIT.usage;
+    terminal.err(`Sitewright has a bug. Please report it, with what follows.\n\n${inspect(error)}\n`);
+    return EXIT.bug;
+  }
+}
+
+/** Runs the command and ends the process. */
+export async function run(args: readonly string[]): Promise<never> {
+  const terminal = claimTerminal();
+  return terminal.exit(await statusOf(args, terminal));
+}

@@ -1,0 +1,58 @@
+import { EXIT, type ExitStatus } from './exit-status.js';
+
+/** The command's only way out of the process. */
+export interface Terminal {
+  /** For results. */
+  readonly out: (text: string) => void;
+  /** For diagnostics and progress. */
+  readonly err: (text: string) => void;
+  /** Whether `err` takes colour. */
+  readonly colour: boolean;
+  /** Ends the process once all output is written, whatever timers or sockets the user's source has left. */
+  readonly exit: (status: ExitStatus) => Promise<never>;
+}
+
+/** picocolors would go by stdout, and would colour any log that has `CI` set. */
+export function wantsColour({ NO_COLOR, FORCE_COLOR, TERM }: NodeJS.ProcessEnv, isTerminal: boolean): boolean {
+  if (NO_COLOR) return false;
+  if (FORCE_COLOR) return FORCE_COLOR !== '0' && FORCE_COLOR !== 'false';
+  return isTerminal && TERM !== 'dumb';
+}
+
+/** A reader that leaves early, as `head` does, is no failure. A full disk is. */
+const READER_LEFT = /^(EPIPE|ECONNRESET|ERR_STREAM_DESTROYED|EOF)$/;
+
+/**
+ * Takes stdout and `process.exit` for the command. The user's source runs in this process, and from here on what it
+ * prints goes to stderr, and its `process.exit()` is an exception like any other.
+ */
+export function claimTerminal(): Terminal {
+  const { stdout, stderr } = process;
+  const exit = process.exit.bind(process);
+  const writes: Promise<NodeJS.ErrnoException | null | undefined>[] = [];
+  const writerOf = (stream: NodeJS.WriteStream): ((text: string) => void) => {
+    const write = stream.write.bind(stream);
+    // Each failure also reaches the callback of its write.
+    stream.on('error', () => undefined);
+    return (text) => void writes.push(new Promise((done) => write(text, done)));
+  };
+  const [out, err] = [writerOf(stdout), writerOf(stderr)];
+
+  stdout.write = stderr.write.bind(stderr);
+  process.exit = (status) => {
+    throw new Error(`process.exit(${status ?? ''}) was called.`);
+  };
+
+  return {
+    out,
+    err,
+    colour: wantsColour(process.env, stderr.isTTY),
+    exit: async (status) => {
+      const failure = (await Promise.all(writes)).find((error) => error && !READER_LEFT.test(error.code ?? ''));
+      // Even when empty, this write ends only after what the source has printed.
+      err(failure ? `Cannot write the output: ${failure.message}\n` : '');
+      await writes.at(-1);
+      return exit(failure ? status || EXIT.errors : status);
+    },
+  };
+}
