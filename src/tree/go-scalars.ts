@@ -36,7 +36,8 @@ const WORDS = new Map<string, boolean | number | null>([
 
 /**
  * What reaches the API server by way of kustomize. kustomize reads `yes` and `on` as text and passes them on in quotes,
- * so they are not the booleans that kubectl alone would see. Dates are left as they are written.
+ * so they are not the booleans that kubectl alone would see. A date stays as it is written, though kustomize adds
+ * a time to it.
  */
 export function readBareScalar(text: string): string | number | boolean | null {
   const word = WORDS.get(text);

@@ -45,7 +45,7 @@ function readDocuments(original: YamlText): YamlDocument[] {
 }
 
 /**
- * Reads a user's manifest as kustomize will read its copy, and refuses what kustomize would refuse or misread.
+ * Reads a user's manifest as kustomize will read its copy, and refuses what kustomize would refuse or might misread.
  * Empty documents are dropped. Whether a document is a Kubernetes object is for the caller to judge.
  */
 export function readYamlDocuments(bytes: Uint8Array): { documents: YamlDocument[] } | { problem: ReadProblem } {

@@ -1,4 +1,4 @@
-import { COLLECTION_STYLE, EVENT_ID, SCALAR_STYLE, YAMLException, parseEvents } from 'js-yaml';
+import { COLLECTION_STYLE, EVENT_ID, SCALAR_STYLE, YAMLException, getScalarValue, parseEvents } from 'js-yaml';
 import type { Event, ScalarEvent } from 'js-yaml';
 import { YamlText } from './yaml-text.js';
 import type { YamlProblem } from './yaml-text.js';
@@ -79,13 +79,7 @@ function checkScalar(source: YamlText, event: ScalarEvent, isInFlow: boolean): v
     );
   } else if (event.style === SCALAR_STYLE.PLAIN && isInFlow) {
     refuse(/^:|\?/.exec(raw), 'kustomize cannot read this character inside brackets.', 'Put the value in quotes.');
-    // Go is still looking for more of the value there, and judges the tab as indentation.
-    refuse(
-      /^[^,\]}#]*?\n *\t/.exec(source.text.slice(event.valueStart)),
-      TAB_HERE,
-      'Use spaces, or quote the value above.',
-    );
-  } else if (isBlock(event)) {
+  } else if (isBlock(event) && /^\n*\t/.test(getScalarValue(source.text, event))) {
     refuse(/^[ \r\n]*\t/.exec(raw), 'kustomize cannot read a block that starts with a tab.', USE_SPACES);
   }
 }
@@ -103,6 +97,13 @@ function checkFlowColon(source: YamlText, { valueStart, valueEnd, style }: Scala
     const hint = 'Write it as "key: value" on one line.';
     throw source.problemAt(valueStart, 'kustomize cannot read this key inside brackets.', hint);
   }
+}
+
+/** After a bare value in brackets, Go is still looking for more of it, and judges a tab as the outer block's indentation. */
+function checkTabAfter(source: YamlText, { valueStart, style }: ScalarEvent): void {
+  const found = style === SCALAR_STYLE.PLAIN && /^[^,\]}#]*?\n *\t/.exec(source.text.slice(valueStart));
+  if (found)
+    throw source.problemAt(valueStart + found[0].length - 1, TAB_HERE, 'Use spaces, or quote the value above.');
 }
 
 /** Between two nodes, outside brackets, Go takes no tab in a line's indentation or after the dash of a list item. */
@@ -141,6 +142,8 @@ export function checkGoSyntax(source: YamlText, events: readonly Event[]): void 
       advance(event.valueStart, isBlock(event) ? event.valueEnd - 1 : event.valueEnd);
       checkScalar(source, event, inFlow.at(-1) ?? false);
       if (inFlow.at(-1)) checkFlowColon(source, event);
+      // A document that is in brackets as a whole, such as JSON, has no outer block.
+      if (inFlow.at(-1) && !inFlow[1]) checkTabAfter(source, event);
     }
   }
   checkTabsBetween(source, readTo, source.text.length);

@@ -29,6 +29,9 @@ function chooseStyle(layout: ScalarLayout): void {
     layout.style = isBlock ? SCALAR_STYLE.LITERAL_BLOCK : SCALAR_STYLE.DOUBLE_QUOTED;
   } else if (value.includes('\t') || NEEDS_ESCAPE.test(value) || looksLikeNumberOrDate(value)) {
     layout.style = SCALAR_STYLE.DOUBLE_QUOTED;
+  } else if (layout.isKey && value.startsWith('---')) {
+    // kustomize splits a file at any line that starts this way, before it parses.
+    layout.style = SCALAR_STYLE.DOUBLE_QUOTED;
   }
 }
 

@@ -50,6 +50,8 @@ describe('strings', () => {
     expect(toYaml([{ [text]: text }])).toBe(`"${text}": "${text}"\n`);
   });
 
+  test('quotes a key that starts like a document marker', () => expect(toYaml([{ '---a': 1 }])).toBe('"---a": 1\n'));
+
   test.each(['100m', '128Mi', '10m', '25%', '1.19.6', '10.1.0.0/16', '192.0.2.1:6443', '--port=80', '${VAR}', 'été'])(
     'leaves %p bare',
     (text) => expect(toYaml([{ a: text }])).toBe(`a: ${text}\n`),
