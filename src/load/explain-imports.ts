@@ -68,7 +68,7 @@ function explainUnloadable(failure: Unloadable): Diagnostic[] {
   const isData = failure.code === 'ERR_UNKNOWN_FILE_EXTENSION';
   return [
     diagnosticAt(missingModule, startOf(failure.file), {
-      message: `This file is imported, but cannot be loaded: ${failure.message}`,
+      message: `This file is imported, but ${isData ? 'is not a module.' : `cannot be loaded: ${failure.message}`}`,
       hint: isData
         ? 'Only TypeScript, JavaScript and JSON can be imported. Read other files with node:fs.'
         : 'Make it readable, or remove the import.',

@@ -7,7 +7,7 @@ import { textOf } from '../render/source-file.js';
 import type { HookMessage } from './hook-messages.js';
 import { isUsers } from './ownership.js';
 import { diagnosticAt, startOf, tokensIn } from './places.js';
-import { addressAsString, sourceException, usedBeforeDeclared } from './rules.js';
+import { addressAsString, sourceException, syntaxError, usedBeforeDeclared } from './rules.js';
 
 /** Anything can be thrown, `null` included. */
 export function nameOfError(thrown: unknown): string | undefined {
@@ -34,6 +34,13 @@ function throwStatementOf(thrown: unknown, files: readonly string[]): Position |
   return [matching, statements].find((candidates) => candidates.length === 1)?.[0]?.position;
 }
 
+/** esbuild does not look inside a regular expression, and V8 refuses one without saying where it is. */
+function faultyRegExp(message: string, files: readonly string[]): Position | undefined {
+  return files
+    .flatMap(tokensIn)
+    .find(({ type, value }) => type === 'RegularExpressionLiteral' && message.includes(`: ${value}:`))?.position;
+}
+
 /** For whatever the user's source threw while it ran. */
 export function explainThrown(thrown: unknown, entry: string, messages: readonly HookMessage[]): Diagnostic {
   const [name, text] = [nameOfError(thrown), messageOf(thrown)];
@@ -43,6 +50,9 @@ export function explainThrown(thrown: unknown, entry: string, messages: readonly
       hint: 'Remove the cause. Throw an Error instead of a plain value, so that its position is always known.',
     });
   }
+
+  const literal = name === 'SyntaxError' && faultyRegExp(text, usersFiles(entry, messages));
+  if (literal) return diagnosticAt(syntaxError, literal, { message: `${text}.`, hint: 'Correct the expression.' });
 
   const position = userPosition(thrown) ?? startOf(entry);
   if (name === ADDRESS_AS_STRING) {

@@ -4,7 +4,7 @@
  * a second copy of this package.
  */
 import { readFileSync } from 'node:fs';
-import type { InitializeHook, LoadHook, ResolveFnOutput, ResolveHook } from 'node:module';
+import { isBuiltin, type InitializeHook, type LoadHook, type ResolveFnOutput, type ResolveHook } from 'node:module';
 import { fileURLToPath } from 'node:url';
 import type { MessagePort } from 'node:worker_threads';
 import { messageOf } from '../diagnostics/wording.js';
@@ -81,6 +81,8 @@ export const resolve: ResolveHook = async (specifier, context, next) => {
   const file = fileURLToPath(parentURL);
   try {
     const found = await find();
+    // Node would notice only on loading it, when the importer is no longer known.
+    if (found.url.startsWith('node:') && !isBuiltin(found.url)) throw new Error('Node has no such built-in module.');
     post({ kind: 'imported', file, specifier, url: found.url });
     return found;
   } catch (error) {

@@ -24,6 +24,8 @@ function whyUnreadable(file: string): string | undefined {
     accessSync(file, constants.R_OK);
     const stats = statSync(file);
     if (!stats.isFile()) return stats.isDirectory() ? 'is a folder' : 'is not a regular file';
+    // tsx takes what follows for a query, and then reads TypeScript as JavaScript.
+    if (realpathSync(file).includes('?')) return 'has a "?" in its full path, which the loader cannot handle';
     return /\.([cm]?[jt]s|tsx)$/.test(file) ? undefined : 'is not TypeScript or JavaScript';
   } catch (error) {
     const code = errorCode(error);

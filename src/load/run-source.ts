@@ -22,7 +22,14 @@ const STACK_FRAMES = 100;
 export function installHooks(tsconfig: string | false): MessagePort {
   const { port1, port2 } = new MessageChannel();
   const data: HookData = { port: port2, tsconfig };
-  register('./hooks.js', { parentURL: import.meta.url, data, transferList: [port2] });
+  // Node 26 warns in favour of registerHooks(), which Node 20 lacks. The user can do nothing about that.
+  const { noDeprecation } = process;
+  Reflect.set(process, 'noDeprecation', true);
+  try {
+    register('./hooks.js', { parentURL: import.meta.url, data, transferList: [port2] });
+  } finally {
+    Reflect.set(process, 'noDeprecation', noDeprecation);
+  }
   process.setSourceMapsEnabled(true);
   Error.stackTraceLimit = STACK_FRAMES;
   return port1;
