@@ -59,7 +59,7 @@ function render({ code, severity, message, hint, position, prop, other }: Diagno
     const exact = prop ? findProp(context.sourceOf(position.file)?.tokens ?? [], position, prop) : position;
     marks.push({ position: exact, underline: (width) => tint('^'.repeat(width)) });
   }
-  if (other) marks.push({ position: other, underline: (width) => blue(`${'-'.repeat(width)} the other one`) });
+  if (other) marks.push({ position: other, underline: (width) => blue(`${'-'.repeat(width)} also involved`) });
 
   const gutter = ' '.repeat(Math.max(2, ...marks.map((mark) => String(mark.position.line).length)));
   return [
