@@ -25,12 +25,15 @@ export function captureOrigin(callee: (...args: never[]) => unknown): Origin {
   return () => stackPositions(holder.stack)[0];
 }
 
-const FRAME = /^\s+at (?:async )?(?:.*? \()??((?:file:\/\/|[A-Za-z]:)?[\\/].*):(\d+):(\d+)\)?$/;
+const PLACE = String.raw`((?:file://|[A-Za-z]:)?[\\/].*):(\d+):(\d+)`;
+// A function's name may itself look like a path, so only the closing bracket tells the two forms apart.
+const NAMED_FRAME = new RegExp(String.raw`^\s+at .*? \(${PLACE}\)$`);
+const BARE_FRAME = new RegExp(String.raw`^\s+at (?:async )?${PLACE}$`);
 
 /** The frames of a V8 stack that lie in files, innermost first. */
 export function stackPositions(stack: string | undefined): Position[] {
   return (stack ?? '').split('\n').flatMap((frame) => {
-    const [, place, line, column] = FRAME.exec(frame) ?? [];
+    const [, place, line, column] = NAMED_FRAME.exec(frame) ?? BARE_FRAME.exec(frame) ?? [];
     if (place === undefined) return [];
     const file = place.startsWith('file://') ? fileURLToPath(place) : place;
     return [{ file, line: Number(line), column: Number(column) }];
