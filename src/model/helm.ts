@@ -41,6 +41,11 @@ export interface HelmProps {
   readonly values?: HelmValues<Text>;
   /** More values. A later entry beats an earlier one, `values` beats both, and a `targetPath` beats all. */
   readonly valuesFrom?: readonly HelmValuesSource[];
+  /**
+   * Whether an upgrade also replaces the CRDs in the chart's `crds/` folder.
+   * @default false, as in Helm: they are installed once
+   */
+  readonly upgradeCrds?: boolean;
   /** A Secret in the app's namespace with the repository's credentials. */
   readonly credentialsSecret?: string;
 }

@@ -87,7 +87,7 @@ export function readProps<Props>(handle: Handle, call: string, shape: Shape<Prop
 
   const good = Object.entries(isOptionBag(given) ? given : {}).filter(([key]) => !faulty.has(key));
   const props = Object.fromEntries(good) as Partial<Props>;
-  return { handle, origin, props, faulty, waivers: waiversOf(props as Waivable) };
+  return { handle, origin, props, faulty, waivers: waiversOf(props) };
 }
 
 function waiversOf({ waive }: Waivable): Map<string, Waiver> | undefined {
@@ -105,9 +105,10 @@ export function requireProp<Props>(
   report: Report,
 ): void {
   if (declared.props[prop] !== undefined || declared.faulty.has(prop)) return;
+  const { kind } = declared.handle;
   report(missingProp, {
     at: declared,
-    message: `The ${declared.handle.kind} ${quote(declared.name)} has no ${prop}, which ${user} needs.`,
+    message: `The ${kind === 'cni' ? 'cni of' : kind} ${quote(declared.name)} has no ${prop}, which ${user} needs.`,
     hint: `Add it, as in ${prop}: ${example}.`,
   });
 }

@@ -57,7 +57,7 @@ export class Source {
 
   /** Reads a handle once, however often it is used. */
   propsOf<Props>(handle: Handle, call: string, shape: Shape<Props>): Declared<Props> {
-    return getOrAdd(this.read, handle, () => readProps(handle, call, shape, this.report)) as Declared<Props>;
+    return getOrAdd(this.read, handle, () => readProps(handle, call, shape, this.report));
   }
 
   /** Every declaration read so far. */

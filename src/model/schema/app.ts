@@ -18,7 +18,7 @@ import { calls } from './flows.js';
 import * as is from './values.js';
 import { dataKey, workloadShape } from './workload.js';
 
-const helmShape: Shape<HelmProps> = {
+export const helmShape: Shape<HelmProps> = {
   // No "@": credentials in the URL would be committed.
   repository: is.matching(
     'an https://, http:// or oci:// URL without credentials',
@@ -40,6 +40,7 @@ const helmShape: Shape<HelmProps> = {
       optional: is.flag.optional(),
     }),
   ).optional(),
+  upgradeCrds: is.flag.optional(),
   credentialsSecret: is.objectName.optional(),
 };
 

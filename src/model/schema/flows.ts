@@ -18,7 +18,7 @@ const peerRef = scalar(
 );
 
 /** Go's regular expressions have no look-around and no back-reference, and the agent drops a policy that has one. */
-function isRe2(pattern: string): boolean {
+export function isRe2(pattern: string): boolean {
   const operators = pattern.replace(/\\[^1-9kcuZ]/g, '_').replace(/\[[^\]]+\]/g, '_');
   if (/\\|\(\?<?[=!]|\[/.test(operators)) return false;
   if ([...operators.matchAll(/\{(\d+),?(\d*)\}/g)].some(([, a, b]) => Math.max(Number(a), Number(b)) > 1000))

@@ -1,7 +1,8 @@
 import type { Check, Finding } from '../../diagnostics/rule.js';
 import { quote } from '../../diagnostics/wording.js';
+import { nameOfEnd, podsOf } from '../ends.js';
 import { selectorIndex } from '../selectors.js';
-import type { App, Plan } from '../types.js';
+import type { App, Flow, Instance, Plan } from '../types.js';
 
 /** `pods` describes the pods that are not the app's own. */
 export function overlapFinding(app: App, pods: string): Finding {
@@ -45,18 +46,21 @@ const exporter = app({ name: 'exporter', namespace: hosts, image, security: { ho
 allow({ from: shop, to: exporter })`,
     fix: ['to: exporter', 'to: nodes(9100)'],
   },
-  *check({ instances, flows }) {
-    const onHost = new Set(
-      instances
-        .filter(({ props }) => props.security?.hostNetwork)
-        .map(({ app, cluster }) => `${cluster.name}/${app.id}`),
-    );
-    for (const { from, to, place } of onHost.size > 0 ? flows : []) {
-      for (const end of [from, to]) {
-        if (end.type !== 'pods' || !end.app || !onHost.has(`${end.cluster.name}/${end.app.id}`)) continue;
-        const message = `The flow names ${quote(end.app.id)}, which uses the host network.`;
-        yield { ...place, message, hint: 'Use nodes() in its place, or remove the flow if its other end is no pod.' };
-      }
-    }
-  },
+  check: ({ instances, flows }) =>
+    flowsNaming(
+      instances.filter(({ props }) => props.security?.hostNetwork),
+      flows,
+    ),
 };
+
+/** The flows that name an instance on the host network. */
+export function* flowsNaming(onHost: readonly Instance[], flows: readonly Flow[]): Generator<Finding> {
+  const names = new Set(onHost.map((instance) => nameOfEnd(podsOf(instance))));
+  for (const { from, to, place } of names.size > 0 ? flows : []) {
+    for (const end of [from, to]) {
+      if (end.type !== 'pods' || !end.app || !names.has(nameOfEnd(end))) continue;
+      const message = `The flow names ${quote(end.app.id)}, which uses the host network.`;
+      yield { ...place, message, hint: 'Use nodes() in its place, or remove the flow if its other end is no pod.' };
+    }
+  }
+}

@@ -87,6 +87,11 @@ export const invalidWorkload: Check<Plan> = {
   },
   *check(plan) {
     for (const instance of generated(plan)) yield* podFaults(instance);
+    for (const { app, props } of plan.instances) {
+      if (app.source !== 'helm' || !props.helm || props.helm.releaseName || app.name.length <= 53) continue;
+      const message = `${quote(app.id)} is too long a name for a Helm release.`;
+      yield { at: app, prop: ['name'], message, hint: 'Use at most 53 characters, or set helm.releaseName.' };
+    }
     for (const app of plan.apps) {
       for (const [first, again] of duplicates(app.ports, ({ protocol, port }) => `${protocol}/${port}`)) {
         const message = `The ports ${quote(first.name)} and ${quote(again.name)} of ${quote(app.id)} are both ${again.protocol}/${again.port}.`;
