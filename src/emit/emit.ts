@@ -1,0 +1,101 @@
+import { runChecks, type Report, type Rule } from '../diagnostics/rule.js';
+import type { App, Cluster, Placement, Plan } from '../plan/types.js';
+import type { Tree } from '../tree/tree.js';
+import { groupBy, isDefined, sortedBy } from '../util/collections.js';
+import { bootstrapReadme } from './bootstrap/readme.js';
+import { contentOf, fluxFiles, layerContents } from './flux.js';
+import { entriesOf, type Layer, type LayerFile } from './layer.js';
+import { dependencyNames, namespaceLayer } from './namespace-layer.js';
+import { networkPolicyDialect, notExpressible, widerThanDeclared } from './policy/network-policy.js';
+import type { Emitted } from './rules/emitted.js';
+import { checkSystemNamespaces, duplicateObject, invalidObject } from './rules/objects.js';
+import { checkPodLabels, podSecurityViolation, selectorMatchesNothing } from './rules/pods.js';
+import { missingDecryption, plaintextSecret } from './rules/secrets.js';
+import { alteredText, checkText, unsupportedText } from './rules/text.js';
+import type { Contribution, Expansion } from './system.js';
+import { constructsFailed, constructsFile } from './user/constructs.js';
+import { invalidManifest, manifestNotFound, Manifests } from './user/manifests.js';
+
+const checks = [
+  duplicateObject,
+  invalidObject,
+  missingDecryption,
+  plaintextSecret,
+  podSecurityViolation,
+  selectorMatchesNothing,
+];
+
+export const emitRules: readonly Rule[] = [
+  ...checks,
+  alteredText,
+  constructsFailed,
+  invalidManifest,
+  manifestNotFound,
+  notExpressible,
+  unsupportedText,
+  widerThanDeclared,
+];
+
+/** One cluster's objects, checked but not yet turned into text. */
+export interface ClusterOutput extends Emitted {
+  readonly contributions: readonly Contribution[];
+  readonly layers: readonly Layer[];
+  readonly roots: readonly LayerFile[];
+}
+
+function ownLayers(cluster: Cluster, plan: Plan, report: Report): Layer[] {
+  const file = constructsFile({ cluster }, report);
+  // The layer stays while the function does, so that Flux prunes the last object that leaves it.
+  if (!cluster.props.constructs) return [];
+  const dependsOn = dependencyNames(plan.dependencies.get(cluster));
+  return [{ section: 'platform', name: 'constructs', files: [file], dependsOn, decrypts: true }];
+}
+
+function apiCallersIn(cluster: Cluster, { flows }: Plan): Set<App> {
+  const callers = flows.map(({ from, to }) =>
+    to.type === 'apiServer' && from.type === 'pods' && from.cluster === cluster ? from.app : undefined,
+  );
+  return new Set(callers.filter(isDefined));
+}
+
+/** Makes and checks every object. It runs after mistakes too, so that one run finds them all. */
+export function emit(plan: Plan, expansions: readonly Expansion[], report: Report): ClusterOutput[] {
+  const manifests = new Manifests(report);
+  const placementsIn = groupBy(plan.placements, ({ cluster }) => cluster);
+  return sortedBy(plan.clusters, ({ name }) => name).map((cluster) => {
+    const contributions = expansions.map((each) => each.contribute(cluster, plan)).filter(isDefined);
+    const dialect = contributions.find((each) => each.dialect)?.dialect ?? networkPolicyDialect(cluster, plan);
+    const emitting = { plan, dialect, manifests, apiCallers: apiCallersIn(cluster, plan), report };
+    // Namesakes are reported as such, and would only clash again here.
+    const byName = groupBy<Placement, string>(placementsIn.get(cluster) ?? [], ({ namespace }) => namespace.name);
+    const placements = sortedBy(byName, ([name]) => name).map(([, [first]]) => first);
+    const layers = [
+      ...contributions.flatMap((each) => each.layers),
+      ...ownLayers(cluster, plan, report),
+      ...placements.map((placement) => namespaceLayer(placement, emitting)),
+    ];
+    const roots = fluxFiles(layers, cluster, plan);
+    const entries = [...roots.flatMap((file) => file.entries), ...entriesOf(layers)];
+    const output = { plan, cluster, placements, entries, incompleteApps: manifests.incomplete };
+    runChecks(checks, output, report);
+    checkSystemNamespaces(output, report);
+    checkPodLabels(output, report);
+    checkText(output, report);
+    return { ...output, contributions, layers, roots };
+  });
+}
+
+export function toTree(outputs: readonly ClusterOutput[]): Tree {
+  const tree = new Map<string, string | Uint8Array>();
+  for (const output of outputs) {
+    const { cluster, contributions, layers, roots } = output;
+    const add = (path: string, content: string | Uint8Array): unknown => tree.set(`${cluster.name}/${path}`, content);
+    for (const file of roots) add(`flux/${file.name}`, contentOf(file));
+    for (const [path, content] of layers.flatMap(layerContents)) add(path, content);
+    for (const [name, text] of contributions.flatMap((each) => Object.entries(each.bootstrapFiles))) {
+      add(`bootstrap/${name}`, text);
+    }
+    add('bootstrap/README.md', bootstrapReadme(output, contributions));
+  }
+  return tree;
+}

@@ -1,0 +1,101 @@
+import { k8s } from 'cdk8s-plus-28';
+import type { Construct } from 'constructs';
+import type { Report } from '../diagnostics/rule.js';
+import type { Labels } from '../model/common.js';
+import { enforcedLevel } from '../plan/namespaces.js';
+import type { App, Instance, Namespace, Placement, Plan } from '../plan/types.js';
+import { groupBy, sortedBy } from '../util/collections.js';
+import { freeId } from './chart.js';
+import { writeHelmApp } from './helm.js';
+import { drawFile, kustomizationName, type Layer, type LayerFile } from './layer.js';
+import { NEVER_PRUNED } from './objects.js';
+import { writePolicies } from './policy/policies.js';
+import { writeService } from './services.js';
+import type { PolicyDialect } from './system.js';
+import { constructsFile } from './user/constructs.js';
+import type { Manifests } from './user/manifests.js';
+import type { TextOf } from './workload/containers.js';
+import { writeWorkload } from './workload/workload.js';
+
+/** What the layers of one cluster share. */
+export interface Emitting {
+  readonly plan: Plan;
+  readonly dialect: PolicyDialect;
+  readonly manifests: Manifests;
+  /** The apps that a flow lets call this cluster's API server. */
+  readonly apiCallers: ReadonlySet<App>;
+  readonly report: Report;
+}
+
+export function podSecurityLabels(namespace: Namespace): Labels {
+  const given = namespace.props.podSecurity ?? {};
+  return Object.fromEntries(
+    (['enforce', 'warn', 'audit'] as const).flatMap((mode) => [
+      [`pod-security.kubernetes.io/${mode}`, given[mode] ?? enforcedLevel(namespace)],
+      [`pod-security.kubernetes.io/${mode}-version`, given[`${mode}Version`] ?? 'latest'],
+    ]),
+  );
+}
+
+function writeNamespace(scope: Construct, namespace: Namespace): void {
+  const { name, props } = namespace;
+  const labels = { ...props.labels, ...podSecurityLabels(namespace) };
+  const annotations = { ...props.annotations, ...NEVER_PRUNED };
+  new k8s.KubeNamespace(scope, freeId(scope), { metadata: { name, labels, annotations } });
+}
+
+function writePods(scope: Construct, instance: Instance, { plan, apiCallers }: Emitting): void {
+  const { app, props } = instance;
+  const textOf: TextOf = (value) => (typeof value === 'string' ? value : (plan.texts.get(instance)?.get(value) ?? ''));
+  if (app.source === 'image') writeWorkload(scope, instance, { textOf, needsToken: apiCallers.has(app) });
+  if (app.source === 'helm' && props.helm && !app.faulty.has('helm')) {
+    writeHelmApp(scope, { name: app.name, namespace: app.namespace.name }, props.helm, textOf);
+  }
+}
+
+export function dependencyNames(namespaces: readonly Namespace[] = []): string[] {
+  return namespaces.map(({ name }) => kustomizationName({ section: 'namespaces', name }));
+}
+
+export function namespaceLayer(placement: Placement, emitting: Emitting): Layer {
+  const { plan, dialect, manifests, report } = emitting;
+  const { namespace, cluster, guest } = placement;
+  const allPolicies = plan.policies.get(placement) ?? [];
+  for (const policy of allPolicies) dialect.check(policy, report);
+  const policies = groupBy(allPolicies, ({ app }) => app);
+  const services = groupBy(placement.services, ({ app }) => app);
+  const instances = new Map(placement.instances.map((instance) => [instance.app, instance]));
+
+  function filesOf(app: App): LayerFile[] {
+    const instance = instances.get(app);
+    const drawing = { namespace: namespace.name, app, place: { at: app } };
+    return [
+      drawFile(`${app.name}.app.yaml`, drawing, (scope) => {
+        if (instance) writePods(scope, instance, emitting);
+        for (const service of sortedBy(services.get(app) ?? [], ({ name }) => name)) writeService(scope, service);
+      }),
+      ...(instance && app.source === 'manifests' ? manifests.filesOf(instance) : []),
+      ...(instance ? [constructsFile({ cluster, namespace, app }, report)] : []),
+      drawFile(`${app.name}.policy.yaml`, drawing, (scope) => writePolicies(scope, policies.get(app) ?? [], dialect)),
+    ];
+  }
+
+  // An app whose name is mistaken or taken is reported as such, and would only clash again here.
+  const apps = [...new Set([...instances.keys(), ...services.keys()])].filter(({ source }) => source !== undefined);
+  const distinctApps = [...groupBy(apps, ({ name }) => name).values()].map(([first]) => first);
+  const crdsFrom = allPolicies.length > 0 && dialect.crdsFrom !== undefined ? [dialect.crdsFrom] : [];
+  return {
+    section: 'namespaces',
+    name: namespace.name,
+    files: [
+      drawFile('namespace.yaml', { place: { at: namespace } }, (scope) => {
+        if (namespace.create) writeNamespace(scope, namespace);
+        writePolicies(scope, policies.get(undefined) ?? [], dialect);
+      }),
+      ...(guest ? [] : [constructsFile({ cluster, namespace }, report)]),
+      ...sortedBy(distinctApps, ({ name }) => name).flatMap(filesOf),
+    ],
+    dependsOn: [...crdsFrom, ...(guest ? [] : dependencyNames(plan.dependencies.get(namespace)))],
+    decrypts: true,
+  };
+}

@@ -1,0 +1,93 @@
+import type { Check, Report } from '../../diagnostics/rule.js';
+import { quote } from '../../diagnostics/wording.js';
+import { isSystemNamespace } from '../../plan/namespaces.js';
+import { systemNamespace } from '../../plan/rules/namespaces.js';
+import { duplicates } from '../../util/collections.js';
+import { isPlainRecord } from '../../util/records.js';
+import type { Entry } from '../layer.js';
+import { describeObject, groupOf, identityOf, isClusterScoped, isCore } from '../objects.js';
+import type { Emitted } from './emitted.js';
+
+function authorOf({ app, origin }: Entry): string {
+  if (!app) return origin === 'compiler' ? 'the compiler' : 'a constructs function';
+  return `${origin === 'compiler' ? 'the app' : `the ${origin} of`} ${quote(app.id)}`;
+}
+
+export const duplicateObject: Check<Emitted> = {
+  code: 'duplicate-object',
+  severity: 'error',
+  why: 'kustomize refuses an object that a folder holds twice. From two folders, each would overwrite the other, and either could prune it.',
+  example: {
+    source: `app({ name: 'db', namespace: shop, image, kind: 'StatefulSet' })
+app({ name: 'db-headless', namespace: shop, image, ports: { sql: 5432 } })`,
+    fix: ['db-headless', 'db-proxy'],
+  },
+  *check({ entries }) {
+    for (const pair of duplicates(entries, ({ object }) => identityOf(object))) {
+      // The user's own object is the one that they can change.
+      const [first, again] = pair[1].origin === 'compiler' && pair[0].origin !== 'compiler' ? [pair[1], pair[0]] : pair;
+      yield {
+        ...again.place,
+        other: first.place.at,
+        message: `The ${describeObject(again.object)} is written twice: by ${authorOf(first)} and by ${authorOf(again)}.`,
+        hint: isCore(again.object, 'Namespace')
+          ? 'Remove your Namespace object, or declare the namespace with create: false.'
+          : 'Rename or remove one of them.',
+      };
+    }
+  },
+};
+
+/** The groups whose cluster-scoped kinds are all known. */
+const BUILT_IN = /^(|apps|autoscaling|batch|policy|(networking|rbac\.authorization)\.k8s\.io)$/;
+const MEBIBYTE = 1024 * 1024;
+
+function bytesIn(data: unknown, encoding: BufferEncoding): number {
+  const values = Object.values(isPlainRecord(data) ? data : {});
+  return values.reduce<number>((sum, value) => sum + Buffer.byteLength(String(value), encoding), 0);
+}
+
+function faultOf({ object, origin }: Entry): [problem: string, hint: string] | undefined {
+  const { name, namespace, labels, annotations } = object.metadata;
+  if (isCore(object, 'Service') && !/^[a-z]([-a-z0-9]{0,61}[a-z0-9])?$/.test(name) && !name.includes('${')) {
+    return ['has a name that no Service may have', 'Start the name with a letter, and keep it within 63 characters.'];
+  }
+  if (isCore(object, 'ConfigMap') && bytesIn(object.data, 'utf8') + bytesIn(object.binaryData, 'base64') > MEBIBYTE) {
+    return ['holds more than 1 MiB', 'Split the files over several volumes, or put them in the image.'];
+  }
+  if (origin === 'compiler') return undefined;
+  if (namespace === undefined && BUILT_IN.test(groupOf(object)) && !isClusterScoped(object)) {
+    return ['has no namespace', "Set metadata.namespace, or move it to that namespace's constructs."];
+  }
+  for (const [map, entries] of Object.entries({ label: labels, annotation: annotations })) {
+    const wrong = Object.entries(isPlainRecord(entries) ? entries : {}).find(
+      ([, value]) => typeof value !== 'string' && value !== null,
+    );
+    if (wrong) return [`has the ${map} ${quote(wrong[0])}, whose value is not text`, 'Put the value in quotes.'];
+  }
+  return undefined;
+}
+
+export const invalidObject: Check<Emitted> = {
+  code: 'invalid-object',
+  severity: 'error',
+  why: 'The API server would refuse the object, and Flux then applies nothing in its folder.',
+  example: {
+    source: `app({ name: '3scale', namespace: shop, image, ports: { http: 8080 } })`,
+    fix: ['3scale', 'three-scale'],
+  },
+  *check({ entries }) {
+    for (const entry of entries) {
+      const [problem, hint = ''] = faultOf(entry) ?? [];
+      if (problem) yield { ...entry.place, message: `The ${describeObject(entry.object)} ${problem}.`, hint };
+    }
+  },
+};
+
+export function checkSystemNamespaces({ entries }: Emitted, report: Report): void {
+  for (const { object, place } of entries) {
+    if (!isCore(object, 'Namespace') || !isSystemNamespace(object.metadata.name)) continue;
+    const message = `${object.metadata.name} is never created.`;
+    report(systemNamespace, { ...place, message, hint: 'Remove this Namespace object.' });
+  }
+}

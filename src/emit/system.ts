@@ -1,0 +1,55 @@
+import type { Construct } from 'constructs';
+import type { Report, Rule } from '../diagnostics/rule.js';
+import type { Source } from '../model/source.js';
+import type { Places } from '../plan/topology.js';
+import type { Cluster, Mesh, Plan, Policy } from '../plan/types.js';
+import type { Layer } from './layer.js';
+
+// All that the core knows of Cilium or any other outside system. None of it may throw on a fleet with mistakes.
+
+/** How one cluster writes policy. */
+export interface PolicyDialect {
+  /** The Kustomization that installs its CRDs, if the tree has one. */
+  readonly crdsFrom: string | undefined;
+  /** Reports whatever `policy` says that the dialect cannot. */
+  check(policy: Policy, report: Report): void;
+  /** Writes one rule for each of the policy's, in their order, so that the reasons line up. */
+  write(scope: Construct, policy: Policy, metadata: PolicyMetadata): void;
+}
+
+export interface PolicyMetadata {
+  readonly name: string;
+  readonly namespace: string;
+  readonly annotations: Readonly<Record<string, string>> | undefined;
+}
+
+/** A numbered section of `bootstrap/README.md`. */
+export interface Step {
+  readonly title: string;
+  /** Markdown blocks. */
+  readonly body: readonly string[];
+}
+
+/** What a system adds to one cluster's tree. */
+export interface Contribution {
+  readonly dialect?: PolicyDialect;
+  readonly layers: readonly Layer[];
+  /** The files of `bootstrap/`, by name. */
+  readonly bootstrapFiles: Readonly<Record<string, string>>;
+  readonly stepsBeforeFlux: readonly Step[];
+  readonly stepsAfterFlux: readonly Step[];
+}
+
+/** A system's part in one fleet. */
+export interface Expansion {
+  readonly meshes: readonly Mesh[];
+  check(plan: Plan): void;
+  contribute(cluster: Cluster, plan: Plan): Contribution | undefined;
+}
+
+export interface System {
+  /** The heading of its rules in the rule reference. */
+  readonly title: string;
+  readonly rules: readonly Rule[];
+  expand(source: Source, places: Places, report: Report): Expansion;
+}
