@@ -1,0 +1,67 @@
+import type { Cni } from '../../model/cluster.js';
+import type { OneOrMany, Waivable } from '../../model/common.js';
+import { createHandle } from '../../model/handle.js';
+import type { HelmValues } from '../../model/helm.js';
+
+export interface LoadBalancerProps {
+  /** The addresses that LoadBalancer Services get. */
+  readonly cidr: OneOrMany<string>;
+  /**
+   * `'l2'` has a node answer ARP for them, so they must lie on the nodes' own segment.
+   * @default not announced: your own BGP objects or routes must bring the traffic
+   */
+  readonly announce?: 'l2';
+  /**
+   * Regular expressions for the network interfaces that announce.
+   * @default every interface that Cilium uses
+   */
+  readonly interfaces?: OneOrMany<string>;
+}
+
+export interface CiliumProps extends Waivable {
+  /** The chart's exact version, from 1.17 to 1.20, such as `'1.19.6'`. Required unless `install` is false. */
+  readonly version?: string;
+  /**
+   * `false` means that Cilium is managed elsewhere: policies and the address pool are written, but no release. The
+   * other props then describe that installation, and are checked against the rest of the mesh.
+   * @default true
+   */
+  readonly install?: boolean;
+  /**
+   * With `install: false`, the `cluster.name` that Cilium runs with. Every policy names it, so a wrong one blocks all
+   * traffic. It is `'default'` unless someone has set it.
+   * @default the cluster's name
+   */
+  readonly clusterName?: string;
+  /**
+   * A mirror of the chart: an `https://` repository, or the `oci://` path under which `cilium` lies.
+   * @default 'https://helm.cilium.io/'
+   */
+  readonly repository?: string;
+  /**
+   * How pod traffic gets between nodes: in a tunnel, or routed by your network. It is the same throughout a mesh.
+   * @default 'vxlan'
+   */
+  readonly routing?: 'vxlan' | 'geneve' | 'native';
+  /** With native routing, the range that your network routes, one per family. It holds every pod range of the mesh. */
+  readonly nativeRoutingCidr?: OneOrMany<string>;
+  /**
+   * How pod traffic between nodes is encrypted. It is the same throughout a mesh.
+   * @default 'wireguard' in a mesh, otherwise 'none'
+   */
+  readonly encryption?: 'wireguard' | 'ipsec' | 'none';
+  /**
+   * Whether Cilium does kube-proxy's work. That needs the cluster's `apiEndpoint`, and L2 announcements need it.
+   * @default true
+   */
+  readonly kubeProxyReplacement?: boolean;
+  /** The cluster's pool of load-balancer addresses. A mesh member's `address` comes from it. */
+  readonly loadBalancer?: LoadBalancerProps;
+  /** Other Helm values. They may not contradict what the fleet implies, and their keys are not checked. */
+  readonly values?: HelmValues;
+}
+
+/** Cilium as a cluster's `cni`: CiliumNetworkPolicies, and a HelmRelease that adopts the one installed by hand. */
+export function cilium(props: CiliumProps): Cni {
+  return createHandle('cni', props, cilium, { provider: 'cilium' });
+}

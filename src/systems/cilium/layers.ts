@@ -1,0 +1,62 @@
+import type { ICiliumLoadBalancerIPPool } from '@kubernetes-models/cilium/cilium.io/v2/CiliumLoadBalancerIPPool';
+import type { ICiliumL2AnnouncementPolicy } from '@kubernetes-models/cilium/cilium.io/v2alpha1/CiliumL2AnnouncementPolicy';
+import type { Construct } from 'constructs';
+import { CustomResource } from '../../emit/chart.js';
+import { writeRelease } from '../../emit/helm.js';
+import { drawFile, kustomizationName, type Layer } from '../../emit/layer.js';
+import { NEVER_PRUNED } from '../../emit/objects.js';
+import type { HelmProps } from '../../model/helm.js';
+import { asList, sortedUnique, unlessEmpty } from '../../util/collections.js';
+import { isOlderThan, type Installation } from './resolve.js';
+
+const RELEASE_LAYER = { section: 'platform', name: 'cilium' } as const;
+
+/** The operator registers Cilium's CRDs when it starts, so whatever uses them waits for the release. */
+export function crdsFrom({ install }: Installation): string | undefined {
+  return install ? kustomizationName(RELEASE_LAYER) : undefined;
+}
+
+export function chartOf({ props }: Installation): Pick<HelmProps, 'repository' | 'chart' | 'version'> {
+  const { repository = 'https://helm.cilium.io/', version = '' } = props;
+  return { repository, chart: 'cilium', version: version.replace(/^v/, '') };
+}
+
+export function releaseLayer(installation: Installation, values: unknown): Layer {
+  // The names are those of `helm install cilium -n kube-system`, so Flux finds that release and upgrades it in place.
+  const metadata = { name: 'cilium', namespace: 'kube-system', annotations: NEVER_PRUNED };
+  // Helm would wait for the mesh's address, which comes from a pool that in turn waits for this release.
+  const disableWait = (installation.mesh ?? installation.pool[0]) ? true : undefined;
+  const file = drawFile('cilium.yaml', { place: { at: installation } }, (scope) =>
+    writeRelease(scope, metadata, chartOf(installation), {
+      // A failed install is never retried, because Flux would uninstall the network in between.
+      install: disableWait && { disableWait },
+      upgrade: { disableWait, remediation: { retries: 3 } },
+      rollback: disableWait && { disableWait },
+      values,
+    }),
+  );
+  return { ...RELEASE_LAYER, files: [file], dependsOn: [], decrypts: false };
+}
+
+function writePool(scope: Construct, installation: Installation): void {
+  const metadata = { name: 'load-balancers' };
+  const spec: ICiliumLoadBalancerIPPool['spec'] = { blocks: installation.pool.map(({ text }) => ({ cidr: text })) };
+  const apiVersion = isOlderThan(installation, 18) ? 'cilium.io/v2alpha1' : 'cilium.io/v2';
+  new CustomResource(scope, { apiVersion, kind: 'CiliumLoadBalancerIPPool', metadata, spec });
+
+  const { announce, interfaces } = installation.props.loadBalancer ?? {};
+  if (announce !== 'l2') return;
+  new CustomResource(scope, {
+    apiVersion: 'cilium.io/v2alpha1',
+    kind: 'CiliumL2AnnouncementPolicy',
+    metadata,
+    spec: { loadBalancerIPs: true, interfaces: unlessEmpty(sortedUnique(asList(interfaces))) },
+  } satisfies ICiliumL2AnnouncementPolicy);
+}
+
+export function poolLayer(installation: Installation): Layer {
+  const place = { at: installation, prop: ['loadBalancer'] };
+  const file = drawFile('load-balancers.yaml', { place }, (scope) => writePool(scope, installation));
+  const dependsOn = asList(crdsFrom(installation));
+  return { section: 'platform', name: 'cilium-config', files: [file], dependsOn, decrypts: false };
+}

@@ -1,0 +1,179 @@
+import type { Finding, Report } from '../../../diagnostics/rule.js';
+import { quote } from '../../../diagnostics/wording.js';
+import { cidrsOf, contains, overlaps, parseAddress, prefixLength } from '../../../net/addresses.js';
+import {
+  overlapFinding,
+  overlapsWithin,
+  rangeOverlap,
+  rangesOfCluster,
+  type Range,
+} from '../../../plan/rules/ranges.js';
+import { pairs } from '../../../util/collections.js';
+import { valueAt } from '../../../util/records.js';
+import type { Installation } from '../resolve.js';
+import { exampleCluster, exampleMesh, type CiliumCheck, type Input } from './input.js';
+
+function overlapsInMeshes({ meshes }: Input, use: Range['use'], acrossSites: boolean = false): Iterable<Finding> {
+  return overlapsWithin(
+    meshes.map(({ members }) => members),
+    (a, b) => a.use === use && b.use === use && !(acrossSites && a.cluster.site === b.cluster.site),
+  );
+}
+
+const podCidrOverlap: CiliumCheck = {
+  code: 'pod-cidr-overlap',
+  severity: 'error',
+  why: "A mesh routes by pod address. Two pods with one address get each other's traffic and identity.",
+  example: exampleMesh('10.4.0.0/16', '10.3.128.0/17'),
+  check: (input) => overlapsInMeshes(input, 'pod'),
+};
+
+const serviceCidrOverlap: CiliumCheck = {
+  code: 'service-cidr-overlap',
+  severity: 'error',
+  waivable: true,
+  why: 'With one Service address in two clusters, an address that crosses the mesh leads to the wrong Service. Global Services alone never send one, so clusters that are already live can waive this.',
+  example: exampleMesh('10.104.0.0/16', '10.103.0.0/17'),
+  check: (input) => overlapsInMeshes(input, 'Service'),
+};
+
+const nodeCidrOverlap: CiliumCheck = {
+  code: 'node-cidr-overlap',
+  severity: 'error',
+  waivable: true,
+  why: 'Nodes of a mesh reach each other by their own addresses, which must all differ. Waive it if two sites share one network.',
+  example: {
+    source: `${exampleMesh(`'south', site: paris`, `'south', site: lyon, nodeCidr: '172.17.0.0/16'`).source}
+link({ between: [paris, lyon] })`
+      .replace(`'north', site: paris`, `'north', site: paris, nodeCidr: '172.17.3.0/24'`)
+      .replace(/^/, `const lyon = site({ name: 'lyon' })\n`),
+    fix: ['172.17.0.0/16', '172.17.4.0/24'],
+  },
+  check: (input) => overlapsInMeshes(input, 'node', true),
+};
+
+function poolRanges(installation: Installation): Range[] {
+  const { cluster, pool } = installation;
+  return pool.map((cidr) => ({
+    use: 'load-balancer',
+    cidr,
+    cluster,
+    at: installation,
+    prop: ['loadBalancer', 'cidr'],
+  }));
+}
+
+const poolOverlap: CiliumCheck = {
+  code: 'pool-overlap',
+  severity: 'error',
+  waivable: true,
+  why: 'Two clusters in one mesh or at one site would hand out the same address. Waive it for anycast.',
+  example: exampleMesh('172.16.4.16/28', '172.16.0.0/21'),
+  *check({ installations }) {
+    for (const [a, b] of pairs([...installations.values()])) {
+      if (!(a.mesh && a.mesh === b.mesh) && !(a.cluster.site && a.cluster.site === b.cluster.site)) continue;
+      for (const earlier of poolRanges(a)) {
+        const clashing = poolRanges(b).filter(({ cidr }) => overlaps(cidr, earlier.cidr));
+        for (const later of clashing) yield overlapFinding(earlier, later);
+      }
+    }
+  },
+};
+
+/** A pool may lie in the nodes' range, as it must for L2, but in no pod or Service range that its cluster sees. */
+export function checkPoolRanges({ installations }: Input, report: Report): void {
+  for (const installation of installations.values()) {
+    const others = (installation.mesh?.members ?? [installation.cluster]).flatMap(rangesOfCluster);
+    for (const pool of poolRanges(installation)) {
+      const clashing = others.filter(({ use, cidr }) => use !== 'node' && overlaps(cidr, pool.cidr));
+      for (const range of clashing) report(rangeOverlap, overlapFinding(range, pool));
+    }
+  }
+}
+
+const apiEndpointInPool: CiliumCheck = {
+  code: 'api-endpoint-in-pool',
+  severity: 'error',
+  why: "Cilium needs the API server before it can serve any address, and the pool could give the API server's address to a Service.",
+  example: { source: exampleCluster('north', 3).replace('3.1:', '3.20:'), fix: ['3.20:', '3.1:'] },
+  *check({ installations }) {
+    for (const installation of installations.values()) {
+      const { cluster, pool } = installation;
+      const address = parseAddress(cluster.apiEndpoint?.host ?? '');
+      const range = address && pool.find((each) => contains(each, address));
+      if (!range) continue;
+      const message = `The API endpoint ${address.address} of ${quote(cluster.name)} lies in its pool, ${range.text}.`;
+      yield {
+        at: cluster,
+        prop: ['apiEndpoint'],
+        other: installation,
+        message,
+        hint: 'Move the pool off that address.',
+      };
+    }
+  },
+};
+
+const nativeRoutingRange: CiliumCheck = {
+  code: 'native-routing-range',
+  severity: 'error',
+  why: "Traffic to a pod outside this range is masqueraded. It arrives with the node's identity, so the policy at the other end drops it.",
+  example: {
+    source: exampleCluster('north', 3, `version: '1.19.6', routing: 'native', nativeRoutingCidr: '10.0.0.0/15'`),
+    fix: ['/15', '/12'],
+  },
+  *check({ installations }) {
+    for (const installation of installations.values()) {
+      const { cluster, mesh, routing, props } = installation;
+      const routed = cidrsOf(props.nativeRoutingCidr);
+      if (routing !== 'native' || routed.length === 0) continue;
+      for (const member of mesh?.members ?? [cluster]) {
+        const reached = member.podCidrs.filter(({ family }) => cluster.podCidrs.some((own) => own.family === family));
+        for (const { text } of reached.filter((range) => !routed.some((each) => contains(each, range)))) {
+          const message = `The nativeRoutingCidr of ${quote(cluster.name)} does not hold the pod range ${text} of ${quote(member.name)}.`;
+          yield {
+            at: installation,
+            prop: ['nativeRoutingCidr'],
+            message,
+            hint: 'Widen it, with one range per family.',
+          };
+        }
+      }
+    }
+  },
+};
+
+const podCidrTooSmall: CiliumCheck = {
+  code: 'pod-cidr-too-small',
+  severity: 'error',
+  why: 'Cilium gives each node a block of the pod range, by default a /24 or a /120. A smaller range has room for no node.',
+  example: { source: exampleCluster('north', 3).replace('10.3.0.0/16', '10.3.0.0/25'), fix: ['0/25', '0/20'] },
+  *check({ installations }) {
+    for (const { cluster, install, props, faulty } of installations.values()) {
+      const ipam = valueAt(props.values, 'ipam');
+      if (!install || faulty.has('values') || (valueAt(ipam, 'mode') ?? 'cluster-pool') !== 'cluster-pool') continue;
+      for (const range of cluster.podCidrs) {
+        const key = `clusterPoolIPv${range.family}MaskSize`;
+        const block = Number(valueAt(ipam, 'operator', key) ?? (range.family === 4 ? 24 : 120));
+        if (!(prefixLength(range) > block)) continue;
+        const message = `The pod range ${range.text} of ${quote(cluster.name)} is smaller than the /${block} that one node takes.`;
+        yield {
+          at: cluster,
+          prop: ['podCidr'],
+          message,
+          hint: `Use a larger range, or set values.ipam.operator.${key}.`,
+        };
+      }
+    }
+  },
+};
+
+export const addressChecks: readonly CiliumCheck[] = [
+  apiEndpointInPool,
+  nativeRoutingRange,
+  nodeCidrOverlap,
+  podCidrOverlap,
+  podCidrTooSmall,
+  poolOverlap,
+  serviceCidrOverlap,
+];

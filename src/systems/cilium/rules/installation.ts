@@ -1,0 +1,134 @@
+import type { Finding, Report } from '../../../diagnostics/rule.js';
+import { quote } from '../../../diagnostics/wording.js';
+import { requireProp } from '../../../model/read.js';
+import { unusedProp } from '../../../plan/rules/unused-props.js';
+import { duplicates } from '../../../util/collections.js';
+import type { CiliumProps } from '../cilium.js';
+import { isOlderThan, type Installation } from '../resolve.js';
+import { exampleCluster, installationsIn, type CiliumCheck, type Input } from './input.js';
+
+/** Each prop that would do nothing, with what it needs. */
+function unusedProps({ install, props, faulty }: Installation): [prop: keyof CiliumProps, need: string][] {
+  const needs: [keyof CiliumProps, string, boolean][] = [
+    ['clusterName', 'install: false', !install],
+    ['repository', 'a release to install', install || faulty.has('install')],
+    ['values', 'a release to install', install || faulty.has('install')],
+    ['nativeRoutingCidr', "routing: 'native'", props.routing === 'native' || faulty.has('routing')],
+  ];
+  return needs.filter(([prop, , isMet]) => !isMet && props[prop] !== undefined).map(([prop, need]) => [prop, need]);
+}
+
+export function checkInstallationProps({ installations }: Input, report: Report): void {
+  for (const installation of installations.values()) {
+    const { cluster, install, props, faulty } = installation;
+    const unused = (prop: readonly string[], need: string): void => {
+      const message = `${prop.join('.')} has no effect without ${need}.`;
+      report(unusedProp, { at: installation, prop, message, hint: 'Remove it.' });
+    };
+    for (const [prop, need] of unusedProps(installation)) unused([prop], need);
+    if (props.loadBalancer?.interfaces && !props.loadBalancer.announce) {
+      unused(['loadBalancer', 'interfaces'], "announce: 'l2'");
+    }
+    if (!install) continue;
+    requireProp(installation, 'version', { user: 'installing Cilium', example: "'1.19.6'" }, report);
+    requireProp(cluster, 'podCidr', { user: 'Cilium', example: "'10.1.0.0/16'" }, report);
+    if (props.kubeProxyReplacement !== false && !faulty.has('kubeProxyReplacement')) {
+      requireProp(
+        cluster,
+        'apiEndpoint',
+        { user: "Cilium's kubeProxyReplacement", example: "'192.0.2.1:6443'" },
+        report,
+      );
+    }
+    if (props.routing === 'native') {
+      requireProp(installation, 'nativeRoutingCidr', { user: 'native routing', example: "'10.0.0.0/12'" }, report);
+    }
+  }
+}
+
+const ciliumVersion: CiliumCheck = {
+  code: 'cilium-version',
+  severity: 'error',
+  why: 'The chart ignores values that it does not know, so a version outside 1.17 to 1.20, or one that lacks a feature, would install cleanly and not do what was declared.',
+  example: { source: exampleCluster('north', 3, `version: '1.16.9'`), fix: ['1.16.9', '1.17.18'] },
+  *check({ installations }) {
+    for (const installation of installations.values()) {
+      const { cluster, install, routing, mesh, props } = installation;
+      const { version } = props;
+      const fault = (problem: string, hint: string): Finding => ({
+        at: installation,
+        prop: ['version'],
+        message: `Cilium ${version} in ${quote(cluster.name)} ${problem}.`,
+        hint,
+      });
+      if (version === undefined) continue;
+      if (!/^v?1\.(17|18|19|20)\./.test(version) && (install || isOlderThan(installation, 17))) {
+        yield fault('is not supported', 'Use a version from 1.17 to 1.20. A newer one needs install: false.');
+        continue;
+      }
+      const onlyV6 = cluster.podCidrs.length === 1 && cluster.podCidrs[0]?.family === 6;
+      if (onlyV6 && routing && routing !== 'native' && isOlderThan(installation, 18)) {
+        yield fault('cannot tunnel over IPv6 alone', "Upgrade to 1.18, or use routing: 'native'.");
+      }
+      if (mesh && /[1-9]/.test(mesh.props.cacheTTL ?? '') && isOlderThan(installation, 19)) {
+        yield { ...fault('would ignore cacheTTL', 'Upgrade to 1.19, or remove cacheTTL from the mesh.'), other: mesh };
+      }
+    }
+  },
+};
+
+const ciliumClusterName: CiliumCheck = {
+  code: 'cilium-cluster-name',
+  severity: 'error',
+  why: 'Policies and peers know a cluster by its name in Cilium. That has at most 32 characters, and in a mesh it is unique and not `default`.',
+  example: {
+    source: exampleCluster('north', 3).replace(`'north'`, `'production-north-frontend-cluster-1'`),
+    fix: ['production-north-frontend-cluster-1', 'prod-north-1'],
+  },
+  *check(input) {
+    const fault = (at: Installation, problem: string): Finding => ({
+      ...(at.props.clusterName === undefined ? { at: at.cluster, prop: ['name'] } : { at, prop: ['clusterName'] }),
+      message: `The name ${quote(at.name)} ${problem}.`,
+      hint: at.install ? 'Rename the cluster.' : 'Set clusterName in cilium() to the name that Cilium runs with.',
+    });
+    for (const each of input.installations.values()) {
+      if (each.cluster.faulty.has('name')) continue;
+      if (each.name.length > 32) yield fault(each, 'is longer than the 32 characters that Cilium allows');
+      if (each.name === 'default' && each.mesh) yield fault(each, 'is not allowed in a mesh');
+    }
+    for (const mesh of input.meshes) {
+      for (const [first, again] of duplicates(installationsIn(mesh, input), ({ name }) => name)) {
+        if (first.cluster.name === again.cluster.name) continue;
+        yield { ...fault(again, `is used twice in the mesh ${quote(mesh.name)}`), other: first };
+      }
+    }
+  },
+};
+
+const l2NeedsKubeProxyReplacement: CiliumCheck = {
+  code: 'l2-needs-kube-proxy-replacement',
+  severity: 'error',
+  why: 'Cilium announces addresses only while it replaces kube-proxy. Services would get an address that nothing answers for.',
+  example: {
+    source: exampleCluster('north', 3, `version: '1.19.6', kubeProxyReplacement: false`).replace(
+      `/28'`,
+      `/28', announce: 'l2'`,
+    ),
+    fix: [' kubeProxyReplacement: false,', ''],
+  },
+  check: ({ installations }) =>
+    [...installations.values()]
+      .filter(({ props }) => props.loadBalancer?.announce === 'l2' && props.kubeProxyReplacement === false)
+      .map((installation) => ({
+        at: installation,
+        prop: ['kubeProxyReplacement'],
+        message: `${quote(installation.cluster.name)} announces over L2, but has kubeProxyReplacement: false.`,
+        hint: 'Remove kubeProxyReplacement, or announce the pool in another way.',
+      })),
+};
+
+export const installationChecks: readonly CiliumCheck[] = [
+  ciliumClusterName,
+  ciliumVersion,
+  l2NeedsKubeProxyReplacement,
+];

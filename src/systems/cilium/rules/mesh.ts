@@ -1,0 +1,135 @@
+import type { Finding } from '../../../diagnostics/rule.js';
+import { quote } from '../../../diagnostics/wording.js';
+import { groupBy, isDefined, pairs } from '../../../util/collections.js';
+import { isOlderThan, type CiliumMesh, type Installation } from '../resolve.js';
+import { exampleMesh, installationsIn, type CiliumCheck, type Input } from './input.js';
+
+/** The members that differ from the first one whose setting is known. */
+function* mismatches(input: Input, prop: 'routing' | 'encryption'): Generator<Finding> {
+  for (const mesh of input.meshes) {
+    const [first, ...others] = installationsIn(mesh, input).filter((each) => each[prop] !== undefined);
+    for (const other of others) {
+      if (!first || other[prop] === first[prop]) continue;
+      // The one that departs from the default is the likelier mistake.
+      const [odd, usual] = other.props[prop] === undefined ? [first, other] : [other, first];
+      const uses = (each: Installation): string => `${quote(each.cluster.name)} has ${prop} ${quote(each[prop])}`;
+      const message = `In the mesh ${quote(mesh.name)}, ${uses(odd)} but ${uses(usual)}.`;
+      yield { at: odd, prop: [prop], other: usual, message, hint: `Give every member the same ${prop}.` };
+    }
+  }
+}
+
+const mixedDatapaths: CiliumCheck = {
+  code: 'mixed-datapaths',
+  severity: 'error',
+  why: 'A node cannot read packets in a tunnel, or an address family, that it does not use. The mesh would look connected and carry nothing.',
+  example: exampleMesh(`'1.19.5'`, `'1.19.5', routing: 'geneve'`),
+  *check(input) {
+    yield* mismatches(input, 'routing');
+    for (const [a, b] of input.meshes.flatMap(({ members }) => [...pairs(members)])) {
+      const families = new Set([...a.podCidrs, ...b.podCidrs].map(({ family }) => family));
+      if (a.podCidrs.length !== 1 || b.podCidrs.length !== 1 || families.size === 1) continue;
+      const message = `The pods of ${quote(a.name)} and ${quote(b.name)} have no address family in common.`;
+      yield { at: b, prop: ['podCidr'], other: a, message, hint: 'Give one of them a range of each family.' };
+    }
+  },
+};
+
+const mixedEncryption: CiliumCheck = {
+  code: 'mixed-encryption',
+  severity: 'error',
+  why: 'Encryption is the same in every cluster of a mesh, or traffic between them is dropped.',
+  example: exampleMesh(`'1.19.5'`, `'1.19.5', encryption: 'none'`),
+  check: (input) => mismatches(input, 'encryption'),
+};
+
+const meshVersionSkew: CiliumCheck = {
+  code: 'mesh-version-skew',
+  severity: 'error',
+  waivable: true,
+  why: 'Cilium supports meshed clusters that are at most one minor version apart.',
+  example: exampleMesh('1.19.5', '1.17.18'),
+  *check(input) {
+    for (const mesh of input.meshes) {
+      const known = installationsIn(mesh, input).filter(({ minor }) => minor !== undefined);
+      const newest = known.toSorted((a, b) => (b.minor ?? 0) - (a.minor ?? 0))[0];
+      for (const old of known) {
+        if (!newest || !isOlderThan(old, (newest.minor ?? 0) - 1)) continue;
+        yield {
+          at: old,
+          prop: ['version'],
+          other: mesh,
+          message: `${quote(old.cluster.name)} runs Cilium ${old.props.version}, more than one minor version behind the ${newest.props.version} of ${quote(newest.cluster.name)}.`,
+          hint: 'Upgrade every member by one minor version before any goes on to the next.',
+        };
+      }
+    }
+  },
+};
+
+function* unlinked(mesh: CiliumMesh): Generator<Finding> {
+  const sites = [...new Set(mesh.members.map(({ site }) => site))].filter(isDefined);
+  for (const [a, b] of pairs(sites)) {
+    if (mesh.links.some((link) => link.sites.includes(a) && link.sites.includes(b))) continue;
+    yield {
+      at: mesh,
+      prop: ['members'],
+      message: `The mesh ${quote(mesh.name)} joins the sites ${quote(a.name)} and ${quote(b.name)}, which have no link.`,
+      hint: `Include link({ between: ['${a.name}', '${b.name}'], mtu: 1500 }) in the fleet, with the real MTU.`,
+    };
+  }
+}
+
+const noLinkBetweenSites: CiliumCheck = {
+  code: 'no-link-between-sites',
+  severity: 'error',
+  waivable: true,
+  why: 'Every node of a mesh talks to every other directly; no member relays for another. The link also gives the MTU, without which large packets can vanish.',
+  example: exampleMesh(`'south', site: paris`, `'south', site: site({ name: 'lyon' })`),
+  // A mistaken link may be the one that seems to be missing.
+  check: ({ meshes, plan }) =>
+    plan.links.some(({ sites }) => sites.length < 2) ? [] : meshes.flatMap((mesh) => [...unlinked(mesh)]),
+};
+
+const noMeshFailover: CiliumCheck = {
+  code: 'no-mesh-failover',
+  severity: 'warning',
+  waivable: true,
+  why: "Before Cilium 1.19 there is no `cacheTTL`. When a link is cut, the lost cluster's pods stay in rotation for good, and a share of the calls to a `balanced` app fails.",
+  example: {
+    source: `${exampleMesh('1.19.5', '1.18.12').source}
+app({ name: 'web', namespace: namespace({ name: 'site', clusters: [north, south] }), image,
+  ports: { http: 8080 }, share: 'balanced' })`,
+    fix: ['1.18.12', '1.19.5'],
+  },
+  *check({ installations, plan }) {
+    const sharedIn = groupBy(
+      plan.placements.flatMap(({ services }) => services.filter(({ app }) => app.props.share)),
+      ({ cluster }) => cluster,
+    );
+    for (const installation of installations.values()) {
+      const { cluster, mesh, props } = installation;
+      if (!mesh || !isOlderThan(installation, 19) || mesh.props.cacheTTL !== undefined) continue;
+      const exposed = (sharedIn.get(cluster) ?? []).find(({ app }) => {
+        const hosts = app.clusters.filter((each) => mesh.members.includes(each));
+        return hosts.length > 1 && (app.props.share === 'balanced' || !hosts.includes(cluster));
+      });
+      if (!exposed) continue;
+      yield {
+        at: installation,
+        prop: ['version'],
+        other: mesh,
+        message: `With Cilium ${props.version}, ${quote(cluster.name)} would keep sending calls for ${quote(exposed.app.id)} to a cluster that it has lost.`,
+        hint: "Upgrade to 1.19, or run the app there with share: 'local-first'.",
+      };
+    }
+  },
+};
+
+export const meshChecks: readonly CiliumCheck[] = [
+  meshVersionSkew,
+  mixedDatapaths,
+  mixedEncryption,
+  noLinkBetweenSites,
+  noMeshFailover,
+];

@@ -1,0 +1,42 @@
+import { z } from 'zod';
+import { helmShape } from '../../model/schema/app.js';
+import { choice, listOf, oneOrMany, options, scalar, type Shape } from '../../model/schema/builders.js';
+import { isRe2 } from '../../model/schema/flows.js';
+import * as is from '../../model/schema/values.js';
+import type { CiliumProps, LoadBalancerProps } from './cilium.js';
+import type { ClusterMeshProps, MemberProps } from './cluster-mesh.js';
+
+export const ciliumShape: Shape<CiliumProps> = {
+  version: is.matching('an exact version', /^v?\d+\.\d+\.\d+(-[a-z0-9.]+)?$/, "'1.19.6'").optional(),
+  install: is.flag.optional(),
+  clusterName: is.dnsLabel(32).optional(),
+  repository: helmShape.repository.optional(),
+  routing: choice('vxlan', 'geneve', 'native').optional(),
+  nativeRoutingCidr: is.cidrPerFamily.optional(),
+  encryption: choice('wireguard', 'ipsec', 'none').optional(),
+  kubeProxyReplacement: is.flag.optional(),
+  loadBalancer: options<LoadBalancerProps>({
+    cidr: oneOrMany(is.cidr),
+    announce: choice('l2').optional(),
+    interfaces: oneOrMany(is.satisfying('an RE2 regular expression', isRe2, "'^eth[0-9]+$'")).optional(),
+  }).optional(),
+  values: is.helmValues(false).optional(),
+  waive: is.waive,
+};
+
+export const memberShape: Shape<MemberProps> = {
+  cluster: is.handleOrName('cluster'),
+  // Its range depends on the mesh, and has a rule of its own.
+  id: scalar('a whole number', z.int(), 'Write a number from 1 to 255, without quotes.'),
+  address: is.ipAddress,
+};
+
+export const clusterMeshShape: Shape<ClusterMeshProps> = {
+  name: is.dnsLabel(),
+  members: listOf(options<MemberProps>(memberShape), 1),
+  discovery: choice('global-service').optional(),
+  cacheTTL: is.matching('a duration', /^(?=.)(\d{1,5}h)?(\d{1,6}m)?(\d{1,8}s)?$/, "'90s' or '2m'").optional(),
+  maxConnectedClusters: scalar('255 or 511', z.literal([255, 511]), 'Write 255 or 511, without quotes.').optional(),
+  authMode: choice('cluster', 'migration').optional(),
+  waive: is.waive,
+};

@@ -1,0 +1,133 @@
+import { codeBlock, commands, shellWord } from '../../emit/bootstrap/markdown.js';
+import { repositoryPath } from '../../emit/flux.js';
+import { ociUrl } from '../../emit/helm.js';
+import type { Step } from '../../emit/system.js';
+import type { Plan } from '../../plan/types.js';
+import { toYaml } from '../../tree/yaml.js';
+import { sortedBy } from '../../util/collections.js';
+import { chartOf } from './layers.js';
+import type { CiliumFleet, CiliumMesh, Installation } from './resolve.js';
+import { MESH_PORT, mergeSettings, meshSettings, usesSctp } from './values.js';
+
+export const VALUES_FILE = 'cilium-values.yaml';
+
+const KUBECTL = 'kubectl --namespace kube-system';
+
+const PORTS_BETWEEN_NODES = {
+  vxlan: 'UDP 8472 (VXLAN)',
+  geneve: 'UDP 6081 (Geneve)',
+  native: 'routes for their pod ranges',
+  wireguard: 'UDP 51871 (WireGuard)',
+  ipsec: 'ESP (IPsec)',
+  none: undefined,
+};
+
+function firewall({ cluster, routing, encryption }: Installation, mesh: CiliumMesh): Step[] {
+  const peers = sortedBy(mesh.entries, (member) => member.cluster.name).filter((member) => member.cluster !== cluster);
+  const between = [routing, encryption].flatMap((choice) => (choice && PORTS_BETWEEN_NODES[choice]) ?? []);
+  const lines = peers.map(({ cluster: { name }, address }) => {
+    const nodes = [...between, 'TCP 4240 and ICMP (health checks)'].join(', ');
+    return `- \`${name}\`: TCP ${MESH_PORT} to \`${address?.address}\`, and between all nodes of both clusters ${nodes}.`;
+  });
+  const text = 'Nodes reach each other by their internal addresses, without NAT.';
+  return lines.length > 0 ? [{ title: 'Open the network to the other members', body: [text, lines.join('\n')] }] : [];
+}
+
+function sharedCa({ name }: CiliumMesh): Step {
+  const folder = `"$SECRETS/${name}.mesh`;
+  const [certificate, key] = [`${folder}/ca.crt"`, `${folder}/ca.key"`];
+  return {
+    title: "Install the mesh's certificate authority",
+    body: [
+      `Every member of \`${name}\` must have the same one. For the first member only, make it. It lasts ten years, and nothing renews it.`,
+      commands(
+        `mkdir ${folder}" && openssl req -x509 -newkey rsa:4096 -nodes -days 3650 -subj '/CN=Cilium CA' \\`,
+        `  -keyout ${key} -out ${certificate} -extensions ca -config /dev/stdin <<'EOF'`,
+        '[req]',
+        'distinguished_name = ca',
+        '[ca]',
+        'basicConstraints = critical, CA:TRUE',
+        'keyUsage = critical, digitalSignature, keyCertSign, cRLSign',
+        'EOF',
+      ),
+      'For every member, store it. This replaces the CA of a Cilium that is already installed, so if the mesh is live, copy its `cilium-ca` into those two files instead of making one. The annotation keeps Helm from deleting a Secret that it used to own.',
+      commands(
+        `${KUBECTL} create secret generic cilium-ca --from-file=${certificate} --from-file=${key} \\`,
+        '  --dry-run=client --output=yaml | kubectl apply --server-side --force-conflicts --filename=-',
+        `${KUBECTL} annotate --overwrite secret cilium-ca helm.sh/resource-policy=keep`,
+      ),
+    ],
+  };
+}
+
+const IPSEC_KEY: Step = {
+  title: 'Install the IPsec key',
+  body: [
+    'Make it once, and give every cluster of a mesh the same one.',
+    commands(
+      `test -f "$SECRETS/ipsec-keys" || printf '3+ rfc4106(gcm(aes)) %s 128' "$(openssl rand -hex 20)" > "$SECRETS/ipsec-keys"`,
+      `${KUBECTL} create secret generic cilium-ipsec-keys --from-file=keys="$SECRETS/ipsec-keys"`,
+    ),
+  ],
+};
+
+function install(installation: Installation, plan: Plan): Step {
+  const { cluster, props } = installation;
+  const chart = chartOf(installation);
+  const url = ociUrl(chart);
+  const source = url === undefined ? `cilium --repo ${shellWord(chart.repository)}` : shellWord(url);
+  const values = shellWord(repositoryPath(plan, cluster, 'bootstrap', VALUES_FILE));
+  const kubeProxy =
+    props.kubeProxyReplacement === false ? 'needs kube-proxy' : 'replaces kube-proxy, so create the cluster without it';
+  return {
+    title: 'Install Cilium',
+    body: [
+      `Flux needs a pod network, so this comes first, and Flux then adopts the release. Cilium ${kubeProxy}. Do not add \`--wait\`: no load balancer has its address yet.`,
+      commands(
+        `helm upgrade --install cilium ${source} --version ${chart.version} \\`,
+        `  --namespace kube-system --values ${values}`,
+        `${KUBECTL} rollout status daemonset/cilium --timeout=10m`,
+      ),
+      "If Cilium was there before, these values replace all of its own, so first move those that you need into `cilium({ values })`. If they change the cluster's name or id, restart every pod afterwards.",
+    ],
+  };
+}
+
+function checkForeign(installation: Installation, fleet: CiliumFleet, plan: Plan): Step {
+  const { name, mesh, props } = installation;
+  const needed = {
+    l2announcements: props.loadBalancer?.announce && { enabled: true },
+    sctp: usesSctp(installation, plan) ? { enabled: true } : undefined,
+  };
+  const values = toYaml([mergeSettings(needed, mesh ? meshSettings(installation, mesh, fleet) : [])]).trimEnd();
+  return {
+    title: 'Check the Cilium that is managed elsewhere',
+    body: [
+      `This must print \`${name}\`, or the policies will block all traffic. If it does not, give the name that it prints to \`cilium({ clusterName })\`.`,
+      commands(`${KUBECTL} get configmap cilium-config --output=jsonpath='{.data.cluster-name}'`),
+      ...(values === '{}'
+        ? []
+        : ['Its Helm values must include these, or have their effect.', codeBlock('yaml', [values])]),
+    ],
+  };
+}
+
+export function stepsBeforeFlux(installation: Installation, fleet: CiliumFleet, plan: Plan): Step[] {
+  const { mesh, encryption } = installation;
+  return [
+    ...(mesh ? [...firewall(installation, mesh), sharedCa(mesh)] : []),
+    ...(installation.install && encryption === 'ipsec' ? [IPSEC_KEY] : []),
+    installation.install ? install(installation, plan) : checkForeign(installation, fleet, plan),
+  ];
+}
+
+export function stepsAfterFlux({ mesh, cluster }: Installation): Step[] {
+  const address = mesh?.entries.find((member) => member.cluster === cluster)?.address?.address;
+  if (address === undefined) return [];
+  const text = `The Service should have the address \`${address}\`. Once every member has come this far, the second command shows each as ready.`;
+  const checks = commands(
+    `${KUBECTL} get service clustermesh-apiserver`,
+    `${KUBECTL} exec daemonset/cilium --container=cilium-agent -- cilium-dbg status --all-clusters`,
+  );
+  return [{ title: 'Check the mesh', body: [text, checks] }];
+}

@@ -1,0 +1,59 @@
+import { runChecks, type Report } from '../../diagnostics/rule.js';
+import { generatedYaml } from '../../emit/layer.js';
+import type { Contribution, System } from '../../emit/system.js';
+import type { Plan } from '../../plan/types.js';
+import { crdsFrom, poolLayer, releaseLayer } from './layers.js';
+import { writePolicy } from './policy.js';
+import { resolveCilium, type CiliumFleet, type Installation } from './resolve.js';
+import { addressChecks, checkPoolRanges } from './rules/addresses.js';
+import { checkInstallationProps, installationChecks } from './rules/installation.js';
+import { checkMemberProps, memberChecks } from './rules/members.js';
+import { meshChecks } from './rules/mesh.js';
+import { checkPolicy } from './rules/policy.js';
+import { checkPrivateKeys, valuesChecks } from './rules/values.js';
+import { stepsAfterFlux, stepsBeforeFlux, VALUES_FILE } from './steps.js';
+import { helmValuesOf } from './values.js';
+
+const checks = [...installationChecks, ...valuesChecks, ...memberChecks, ...meshChecks, ...addressChecks];
+
+function contribution(installation: Installation, fleet: CiliumFleet, plan: Plan, report: Report): Contribution {
+  const { install, pool } = installation;
+  const values = install ? helmValuesOf(installation, fleet, plan) : undefined;
+  return {
+    dialect: {
+      crdsFrom: crdsFrom(installation),
+      check: (policy) => checkPolicy(policy, installation, report),
+      write: (scope, policy, metadata) => writePolicy(scope, policy, metadata, fleet),
+    },
+    layers: [
+      ...(install ? [releaseLayer(installation, values)] : []),
+      ...(pool.length > 0 ? [poolLayer(installation)] : []),
+    ],
+    bootstrapFiles: install ? { [VALUES_FILE]: generatedYaml([values]) } : {},
+    stepsBeforeFlux: stepsBeforeFlux(installation, fleet, plan),
+    stepsAfterFlux: stepsAfterFlux(installation),
+  };
+}
+
+export const ciliumSystem: System = {
+  title: 'Cilium and ClusterMesh',
+  rules: checks,
+  expand(source, places, report) {
+    const fleet = resolveCilium(source, places, report);
+    return {
+      meshes: fleet.meshes,
+      check(plan) {
+        const input = { ...fleet, plan };
+        checkInstallationProps(input, report);
+        checkMemberProps(input, report);
+        checkPoolRanges(input, report);
+        checkPrivateKeys(input, report);
+        runChecks(checks, input, report);
+      },
+      contribute(cluster, plan) {
+        const installation = fleet.installations.get(cluster);
+        return installation && contribution(installation, fleet, plan, report);
+      },
+    };
+  },
+};

@@ -1,0 +1,171 @@
+import type { HelmValues } from '../../model/helm.js';
+import { merge } from '../../model/merge.js';
+import { cidrsOf, prefixLength, type Cidr, type Family } from '../../net/addresses.js';
+import { rulesIn } from '../../plan/policies.js';
+import type { Plan, PolicyRule } from '../../plan/types.js';
+import { isDefined, sortedBy } from '../../util/collections.js';
+import { isOlderThan, type CiliumFleet, type CiliumMesh, type Installation } from './resolve.js';
+
+export const MESH_PORT = 2379;
+
+/** Values that follow from the fleet, which the user's own may not contradict. */
+export interface Setting {
+  readonly values: HelmValues;
+  /** What to change instead. */
+  readonly hint: string;
+  /** True for what the chart does anyway, which need not be written. */
+  readonly isChartDefault?: boolean;
+}
+
+function ofFamily(cidrs: readonly Cidr[], family: Family): Cidr | undefined {
+  return cidrs.find((cidr) => cidr.family === family);
+}
+
+function datapath(installation: Installation): Setting[] {
+  const { cluster, routing, encryption, props } = installation;
+  const { kubeProxyReplacement = true } = props;
+  const [v4, v6] = [ofFamily(cluster.podCidrs, 4), ofFamily(cluster.podCidrs, 6)];
+  const routed = cidrsOf(props.nativeRoutingCidr);
+  const api = kubeProxyReplacement ? cluster.apiEndpoint : undefined;
+  return [
+    { hint: 'Set kubeProxyReplacement in cilium().', values: { kubeProxyReplacement } },
+    { hint: "Set the cluster's apiEndpoint.", values: { k8sServiceHost: api?.host, k8sServicePort: api?.port } },
+    {
+      hint: "Set the cluster's podCidr.",
+      values: {
+        ipv4: { enabled: v4 !== undefined },
+        ipv6: { enabled: v6 !== undefined },
+        ipam: {
+          operator: { clusterPoolIPv4PodCIDRList: v4 && [v4.text], clusterPoolIPv6PodCIDRList: v6 && [v6.text] },
+        },
+      },
+    },
+    {
+      hint: 'Set routing and nativeRoutingCidr in cilium().',
+      values:
+        routing === 'native'
+          ? {
+              routingMode: 'native',
+              ipv4NativeRoutingCIDR: ofFamily(routed, 4)?.text,
+              ipv6NativeRoutingCIDR: ofFamily(routed, 6)?.text,
+            }
+          : { routingMode: 'tunnel', tunnelProtocol: routing, underlayProtocol: v4 ? undefined : 'ipv6' },
+    },
+    {
+      hint: 'Set encryption in cilium().',
+      values: { encryption: encryption === 'none' ? { enabled: false } : { enabled: true, type: encryption } },
+    },
+  ];
+}
+
+/** What any member needs to be in the mesh, whoever installs its Cilium. */
+export function meshSettings(installation: Installation, mesh: CiliumMesh, { installations }: CiliumFleet): Setting[] {
+  const own = mesh.entries.find(({ cluster }) => cluster === installation.cluster);
+  const peers = mesh.entries
+    .filter((member) => member !== own)
+    .map(({ cluster, address }) => ({
+      name: installations.get(cluster)?.name ?? cluster.name,
+      ips: address ? [address.address] : [],
+      port: MESH_PORT,
+    }));
+  const { cacheTTL = '2m', maxConnectedClusters = 255, authMode = 'cluster' } = mesh.props;
+  const mtus = mesh.links.map(({ props }) => props.mtu).filter(isDefined);
+  return [
+    {
+      hint: 'Change it in clusterMesh().',
+      values: {
+        cluster: { name: installation.name, id: own?.id },
+        clustermesh: {
+          useAPIServer: true,
+          maxConnectedClusters,
+          cacheTTL: isOlderThan(installation, 19) ? undefined : cacheTTL,
+          config: { enabled: true, clusters: sortedBy(peers, ({ name }) => name) },
+          apiserver: {
+            service: { type: 'LoadBalancer', annotations: { 'lbipam.cilium.io/ips': own?.address?.address } },
+            tls: { authMode },
+          },
+        },
+      },
+    },
+    {
+      hint: 'Remove it. Certificates are signed in the cluster with the shared CA, and any other way would make a new CA.',
+      values: {
+        certgen: { generateCA: false },
+        hubble: { tls: { auto: { method: 'cronJob' } } },
+        clustermesh: { apiserver: { tls: { auto: { enabled: true, method: 'cronJob' } } } },
+      },
+    },
+    { hint: 'Set mtu on the link.', values: { MTU: mtus.length > 0 ? Math.min(...mtus) : undefined } },
+  ];
+}
+
+function rulesOf({ cluster }: Installation, { policies }: Plan): PolicyRule[] {
+  return [...policies].flatMap(([placement, list]) => (placement.cluster === cluster ? list.flatMap(rulesIn) : []));
+}
+
+/** Without the switch, Cilium drops SCTP whatever the policies say. */
+export function usesSctp({ cluster }: Installation, { flows, placements }: Plan): boolean {
+  const isSctp = ({ protocol }: { readonly protocol: string }): boolean => protocol === 'SCTP';
+  const served = placements
+    .filter((placement) => placement.cluster === cluster)
+    .some(({ instances, services }) => [...instances, ...services].some(({ app }) => app.ports.some(isSctp)));
+  const declared = flows.filter(({ ports }) => ports !== 'all' && ports.some(isSctp));
+  return (
+    served || declared.some(({ from, to }) => [from, to].some((end) => end.type === 'pods' && end.cluster === cluster))
+  );
+}
+
+export function settingsOf(installation: Installation, fleet: CiliumFleet, plan: Plan): Setting[] {
+  const { mesh, pool, props } = installation;
+  const needsProxy = rulesOf(installation, plan).some(({ http, watchesDns }) => http ?? watchesDns);
+  const when = (condition: unknown, setting: Setting): Setting[] => (condition ? [setting] : []);
+  const relied = (values: HelmValues, hint: string): Setting => ({ values, hint, isChartDefault: true });
+  return [
+    { hint: 'Rename the cluster: every policy names it.', values: { cluster: { name: installation.name } } },
+    ...datapath(installation),
+    ...(mesh ? meshSettings(installation, mesh, fleet) : []),
+    ...when(props.loadBalancer?.announce, {
+      hint: 'Change loadBalancer.announce in cilium().',
+      values: { l2announcements: { enabled: true } },
+    }),
+    ...when(usesSctp(installation, plan), { hint: 'Remove the SCTP ports.', values: { sctp: { enabled: true } } }),
+    relied({ namespaceOverride: '' }, 'Remove it: the release lives in kube-system.'),
+    ...when(needsProxy, relied({ l7Proxy: true }, 'Remove it: fqdn() and HTTP limits need the proxy.')),
+    ...when(pool.length > 0, relied({ enableLBIPAM: true }, 'Remove it, or remove loadBalancer.')),
+    ...when(mesh, relied({ clustermesh: { defaultGlobalNamespace: true } }, 'Remove it: policy decides who crosses.')),
+  ];
+}
+
+/** Values that the user's own may replace. */
+function defaultsOf(installation: Installation): HelmValues {
+  const { cluster, mesh } = installation;
+  const v6 = ofFamily(cluster.podCidrs, 6);
+  // A year, renewed every four months. Before 1.20 the chart renews nothing unless it is told to.
+  const auto = { certValidityDuration: 365, schedule: '0 0 1 */4 *' };
+  return {
+    // Otherwise a changed setting reaches a pod only when it next happens to restart.
+    rollOutCiliumPods: true,
+    operator: { rollOutPods: true },
+    envoy: { rollOutPods: true },
+    // The allocator refuses an IPv6 range of more than 65,536 node blocks.
+    ipam: { mode: 'cluster-pool', operator: { clusterPoolIPv6MaskSize: v6 && Math.min(prefixLength(v6) + 16, 120) } },
+    ...(mesh && {
+      hubble: { tls: { auto } },
+      clustermesh: {
+        policyDefaultLocalCluster: isOlderThan(installation, 18) ? undefined : true,
+        apiserver: { tls: { auto } },
+      },
+    }),
+  };
+}
+
+export function mergeSettings(base: unknown, settings: readonly Setting[]): unknown {
+  const written = settings.filter(({ isChartDefault }) => !isChartDefault);
+  return written.reduce((merged, { values }) => merge(merged, values), base);
+}
+
+/** The one object behind both the HelmRelease and `bootstrap/cilium-values.yaml`. */
+export function helmValuesOf(installation: Installation, fleet: CiliumFleet, plan: Plan): unknown {
+  const chosen = merge(defaultsOf(installation), installation.props.values);
+  return mergeSettings(chosen, settingsOf(installation, fleet, plan));
+}
