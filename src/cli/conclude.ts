@@ -16,9 +16,8 @@ export interface Outcome {
   readonly summary?: string;
 }
 
-export function describeTotals({ clusters, apps, flows, objects }: Totals): string {
-  const counts = [countOf(clusters, 'cluster'), countOf(apps, 'app'), countOf(flows, 'flow')];
-  return `${counts.join(', ')} and ${countOf(objects, 'object')}`;
+export function describeTotals({ clusters, apps, objects }: Totals): string {
+  return `${countOf(clusters, 'cluster')}, ${countOf(apps, 'app')} and ${countOf(objects, 'object')}`;
 }
 
 function tally(diagnostics: readonly Diagnostic[]): string | undefined {

@@ -1,0 +1,24 @@
+import type { Rule } from './diagnostics/rule.js';
+import { invalidWaiver, unusedWaiver } from './diagnostics/waivers.js';
+import { emitRules } from './emit/emit.js';
+import type { System } from './emit/system.js';
+import { loadRules } from './load/rules.js';
+import { propRules } from './model/read.js';
+import { emptyFleet } from './model/source.js';
+import { planRules } from './plan/check.js';
+import { expired } from './plan/rules/expiry.js';
+import { ciliumSystem } from './systems/cilium/system.js';
+import { publishRules } from './tree/rules.js';
+
+export const systems: readonly System[] = [ciliumSystem];
+
+/** Every rule, under the headings of the rule reference. */
+export const rulesByTopic: Readonly<Record<string, readonly Rule[]>> = {
+  'Loading and props': [...loadRules, ...propRules, emptyFleet, expired, invalidWaiver, unusedWaiver],
+  'Clusters, apps and flows': planRules,
+  'Objects and policies': emitRules,
+  ...Object.fromEntries(systems.map(({ title, rules }) => [title, rules])),
+  Publishing: publishRules,
+};
+
+export const rules: readonly Rule[] = Object.values(rulesByTopic).flat();

@@ -1,0 +1,60 @@
+import { rules, systems } from './catalogue.js';
+import { hasErrors, inSourceOrder, type Diagnostic } from './diagnostics/diagnostic.js';
+import type { Severity } from './diagnostics/rule.js';
+import { Findings } from './diagnostics/waivers.js';
+import { emit, toTree, type ClusterOutput } from './emit/emit.js';
+import type { Fleet } from './model/fleet.js';
+import { Source } from './model/source.js';
+import { checkPlan } from './plan/check.js';
+import { resolvePlan } from './plan/resolve.js';
+import { expired, expiredBy } from './plan/rules/expiry.js';
+import { resolveTopology } from './plan/topology.js';
+import type { Plan } from './plan/types.js';
+import type { Tree } from './tree/tree.js';
+
+export interface CompileOptions {
+  /** As `YYYY-MM-DD`. It decides what has expired, and never changes the output. */
+  readonly today: string;
+  readonly expiry: Severity;
+}
+
+export interface Totals {
+  readonly clusters: number;
+  readonly apps: number;
+  readonly objects: number;
+}
+
+export interface Compiled {
+  readonly diagnostics: readonly Diagnostic[];
+  /** Undefined when there are errors. */
+  readonly output: { readonly tree: Tree; readonly totals: Totals } | undefined;
+}
+
+function totalsOf(plan: Plan, outputs: readonly ClusterOutput[]): Totals {
+  return {
+    clusters: plan.clusters.length,
+    apps: plan.apps.length,
+    objects: outputs.reduce((sum, { entries }) => sum + entries.length, 0),
+  };
+}
+
+/** Every stage runs whatever the earlier ones found, so that one run reports all mistakes. Nothing is written. */
+export function compile(root: Fleet, { today, expiry }: CompileOptions): Compiled {
+  const findings = new Findings();
+  const { report } = findings;
+
+  const source = new Source(root, report);
+  const places = resolveTopology(source, report);
+  const expansions = systems.map((system) => system.expand(source, places, report));
+  const meshes = expansions.flatMap((expansion) => expansion.meshes);
+  const plan = resolvePlan(source, places, meshes, report);
+  checkPlan(plan, report);
+  for (const expansion of expansions) expansion.check(plan);
+  const outputs = emit(plan, expansions, report);
+  findings.checkWaivers(source.declarations(), rules);
+  for (const finding of expiredBy(today, source.declarations())) report({ ...expired, severity: expiry }, finding);
+
+  const diagnostics = inSourceOrder(findings.diagnostics);
+  if (hasErrors(diagnostics)) return { diagnostics, output: undefined };
+  return { diagnostics, output: { tree: toTree(outputs), totals: totalsOf(plan, outputs) } };
+}

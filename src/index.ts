@@ -1,0 +1,24 @@
+// The public API. Nothing that is exported here can be taken back, so export only what a fleet's source needs.
+
+export { allow } from './model/allow.js';
+export { app } from './model/app.js';
+export { cluster } from './model/cluster.js';
+export { fleet } from './model/fleet.js';
+export { namespace } from './model/namespace.js';
+export { anyPod, apiServer, cidr, fqdn, nodes, world } from './model/peers.js';
+export { link, site } from './model/sites.js';
+export { address, text } from './model/text.js';
+export { cilium } from './systems/cilium/cilium.js';
+export { clusterMesh } from './systems/cilium/cluster-mesh.js';
+
+export type { AllowProps, Flow, PeerRef } from './model/allow.js';
+export type { App, AppProps } from './model/app.js';
+export type { Cluster, ClusterProps, Cni } from './model/cluster.js';
+export type { ConstructContext } from './model/common.js';
+export type { Fleet, FleetProps } from './model/fleet.js';
+export type { Namespace, NamespaceProps } from './model/namespace.js';
+export type { Peer } from './model/peers.js';
+export type { Link, LinkProps, Site, SiteProps } from './model/sites.js';
+export type { Address, Text } from './model/text.js';
+export type { CiliumProps } from './systems/cilium/cilium.js';
+export type { ClusterMesh, ClusterMeshProps } from './systems/cilium/cluster-mesh.js';
