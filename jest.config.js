@@ -6,7 +6,10 @@ export default {
   transform: {
     '\\.ts$': [
       'ts-jest',
-      { useESM: true, tsconfig: { module: 'esnext', target: 'es2023', isolatedModules: true, sourceMap: true } },
+      {
+        useESM: true,
+        tsconfig: { module: 'esnext', target: 'es2023', isolatedModules: true, esModuleInterop: true, sourceMap: true },
+      },
     ],
   },
   moduleNameMapper: {
