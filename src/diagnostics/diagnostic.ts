@@ -10,9 +10,10 @@ export interface Diagnostic {
   readonly prop?: PropPath;
   /** Where the other party to a clash is. */
   readonly other?: Position;
+  readonly otherProp?: PropPath;
 }
 
-export function toDiagnostic(rule: Rule, { at, prop, other, message, hint }: Finding): Diagnostic {
+export function toDiagnostic(rule: Rule, { at, prop, other, otherProp, message, hint }: Finding): Diagnostic {
   return {
     code: rule.code,
     severity: rule.severity,
@@ -21,6 +22,7 @@ export function toDiagnostic(rule: Rule, { at, prop, other, message, hint }: Fin
     position: at.origin(),
     prop,
     other: other?.origin(),
+    otherProp,
   };
 }
 
@@ -28,9 +30,14 @@ export function hasErrors(diagnostics: readonly Diagnostic[]): boolean {
   return diagnostics.some(({ severity }) => severity === 'error');
 }
 
+/** Equal for two reports of one mistake. */
+export function identityOf({ code, position, message }: Diagnostic): string {
+  return JSON.stringify([code, position, message]);
+}
+
 /** In the order of the source, without the repeats that come from finding one mistake once per cluster. */
 export function inSourceOrder(diagnostics: readonly Diagnostic[]): Diagnostic[] {
-  const unique = new Map(diagnostics.map((each) => [JSON.stringify([each.code, each.position, each.message]), each]));
+  const unique = new Map(diagnostics.map((each) => [identityOf(each), each]));
   return [...unique.values()].sort(({ position: a }, { position: b }) => {
     if (!a || !b) return Number(!a) - Number(!b);
     return a.file === b.file ? a.line - b.line || a.column - b.column : a.file < b.file ? -1 : 1;

@@ -42,12 +42,16 @@ export function stackPositions(stack: string | undefined): Position[] {
 
 const PACKAGE_ROOT = fileURLToPath(new URL('../../', import.meta.url));
 
-/** Where the user's own code was when `error` was thrown, skipping this package and other libraries. */
+/**
+ * Where the user's own code was when `error` was thrown, skipping this package and other libraries. Code that is still
+ * running, such as the test that called the compiler, did not throw it.
+ */
 export function userPosition(error: unknown): Position | undefined {
   const stack = (error as { stack?: unknown } | null | undefined)?.stack;
   const isOurs = (file: string): boolean =>
     file.startsWith(PACKAGE_ROOT) && /^(lib|src|bin)[\\/]/.test(file.slice(PACKAGE_ROOT.length));
+  const running = new Set(stackPositions(new Error().stack).map((frame) => JSON.stringify(frame)));
   return stackPositions(typeof stack === 'string' ? stack : undefined).find(
-    ({ file }) => !isOurs(file) && !/[\\/]node_modules[\\/]/.test(file),
+    (frame) => !isOurs(frame.file) && !/[\\/]node_modules[\\/]/.test(frame.file) && !running.has(JSON.stringify(frame)),
   );
 }

@@ -51,6 +51,13 @@ export interface Finding {
   readonly prop?: PropPath;
   /** The other party to a clash. A waiver on either covers the finding. */
   readonly other?: Subject;
+  /** The prop of `other` that takes part in the clash. */
+  readonly otherProp?: PropPath;
+  /**
+   * The cluster that it was found in. Findings that differ in nothing else become one diagnostic, whose message starts
+   * with "In" and all of their clusters.
+   */
+  readonly cluster?: string;
   /** What is wrong, with the offending value. */
   readonly message: string;
   /** How to put it right. */

@@ -1,14 +1,14 @@
-import { toDiagnostic, type Diagnostic } from './diagnostic.js';
+import { identityOf, toDiagnostic, type Diagnostic } from './diagnostic.js';
 import type { Report, Rule, Subject, Waiver } from './rule.js';
-import { closest, quote } from './wording.js';
+import { closest, quote, sentenceList } from './wording.js';
 
 export const invalidWaiver: Rule = {
   code: 'invalid-waiver',
   severity: 'error',
   why: 'A waiver must name a rule, and one whose breach still leaves valid output.',
   example: {
-    source: `cluster({ name: 'lab', kubernetes: '1.29.8', waive: { 'old-kubernets': 'Retired in June' } })`,
-    fix: ['kubernets', 'kubernetes'],
+    source: `app({ name: 'web', namespace: shop, image, waive: { 'pod-security-violation': 'Legacy image' } })`,
+    fix: [`, waive: { 'pod-security-violation': 'Legacy image' }`, ''],
   },
 };
 
@@ -24,14 +24,26 @@ export const unusedWaiver: Rule = {
 
 /** Gathers the findings of one run, apart from those that a waiver covers. */
 export class Findings {
-  readonly diagnostics: Diagnostic[] = [];
+  private readonly found = new Map<string, { readonly diagnostic: Diagnostic; readonly clusters: Set<string> }>();
   private readonly used = new Set<Waiver>();
+
+  get diagnostics(): Diagnostic[] {
+    return [...this.found.values()].map(({ diagnostic, clusters }) => {
+      if (clusters.size === 0) return diagnostic;
+      return { ...diagnostic, message: `In ${sentenceList([...clusters].sort().map(quote))}, ${diagnostic.message}` };
+    });
+  }
 
   readonly report: Report = (rule, finding) => {
     const subjects = rule.waivable ? [finding.at, finding.other] : [];
     const waivers = subjects.flatMap((subject) => subject?.waivers?.get(rule.code) ?? []);
     for (const waiver of waivers) this.used.add(waiver);
-    if (waivers.length === 0) this.diagnostics.push(toDiagnostic(rule, finding));
+    if (waivers.length > 0) return;
+    const diagnostic = toDiagnostic(rule, finding);
+    const identity = identityOf(diagnostic);
+    const entry = this.found.get(identity) ?? { diagnostic, clusters: new Set<string>() };
+    this.found.set(identity, entry);
+    if (finding.cluster !== undefined) entry.clusters.add(finding.cluster);
   };
 
   /** Call it last. After an error, a waiver may be unused only because its rule never got to look. */

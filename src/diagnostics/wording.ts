@@ -28,6 +28,12 @@ export function listOf(items: readonly string[], most: number = 12): string {
   return items.length > most ? `${shown} and ${items.length - most} more` : shown;
 }
 
+/** As in "a, b and c". */
+export function sentenceList(items: readonly string[], most: number = 6): string {
+  if (items.length < 2 || items.length > most) return listOf(items, most);
+  return `${items.slice(0, -1).join(', ')} and ${items.at(-1)}`;
+}
+
 /** A user's value on one short line, with control characters escaped. */
 export function quote(value: unknown): string {
   if (typeof value === 'string') return JSON.stringify(value.length > 120 ? `${value.slice(0, 120)}…` : value);

@@ -87,7 +87,8 @@ function resolveAddress(handle: Handle, caller: Instance, addressing: Addressing
     report(addressWithoutFlow, {
       ...place,
       other: caller.app,
-      message: `In ${quote(caller.cluster.name)}, ${quote(caller.app.id)} is given the address of ${quote(`${app.id}:${port.name}`)}, but no flow lets it call there.`,
+      cluster: caller.cluster.name,
+      message: `${quote(caller.app.id)} is given the address of ${quote(`${app.id}:${port.name}`)}, but no flow lets it call there.`,
       hint: `Add ${quote(`${app.id}:${port.name}`)} to the calls of ${quote(caller.app.name)}.`,
     });
     return undefined;

@@ -1,6 +1,8 @@
+import { isDeepStrictEqual } from 'node:util';
 import picocolors from 'picocolors';
 import type { Diagnostic } from '../diagnostics/diagnostic.js';
 import type { Position } from '../diagnostics/position.js';
+import type { PropPath } from '../diagnostics/rule.js';
 import { excerptOf } from './excerpt.js';
 import { findProp } from './find-prop.js';
 import { shownPath } from './paths.js';
@@ -51,15 +53,22 @@ function markLines({ position, underline }: Mark, gutter: string, { cwd, colours
   ];
 }
 
-function render({ code, severity, message, hint, position, prop, other }: Diagnostic, context: Context): string {
+function placeOf(call: Position, prop: PropPath | undefined, { sourceOf }: Context): Position {
+  return prop ? findProp(sourceOf(call.file)?.tokens ?? [], call, prop) : call;
+}
+
+function render(diagnostic: Diagnostic, context: Context): string {
+  const { code, severity, message, hint, position, prop, other, otherProp } = diagnostic;
   const { bold, blue, cyan, red, yellow } = context.colours;
   const tint = severity === 'error' ? red : yellow;
   const marks: Mark[] = [];
-  if (position) {
-    const exact = prop ? findProp(context.sourceOf(position.file)?.tokens ?? [], position, prop) : position;
-    marks.push({ position: exact, underline: (width) => tint('^'.repeat(width)) });
+  const first = position && placeOf(position, prop, context);
+  const second = other && placeOf(other, otherProp, context);
+  if (first) marks.push({ position: first, underline: (width) => tint('^'.repeat(width)) });
+  // Declarations made in a loop share one place.
+  if (second && !isDeepStrictEqual(first, second)) {
+    marks.push({ position: second, underline: (width) => blue(`${'-'.repeat(width)} also involved`) });
   }
-  if (other) marks.push({ position: other, underline: (width) => blue(`${'-'.repeat(width)} also involved`) });
 
   const gutter = ' '.repeat(Math.max(2, ...marks.map((mark) => String(mark.position.line).length)));
   return [

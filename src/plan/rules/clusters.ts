@@ -37,7 +37,8 @@ clusterMesh({ name: 'second', members: [
     const memberships = meshes.flatMap((mesh) => mesh.members.map((cluster) => ({ mesh, cluster })));
     for (const [first, { mesh, cluster }] of duplicates(memberships, (membership) => membership.cluster)) {
       const message = `The cluster ${quote(cluster.name)} is in both ${quote(first.mesh.name)} and ${quote(mesh.name)}.`;
-      yield { at: mesh, prop: ['members'], other: first.mesh, message, hint: 'Join the two meshes into one.' };
+      const hint = 'Take the cluster out of one of them, or join the two meshes into one.';
+      yield { at: mesh, prop: ['members'], other: first.mesh, otherProp: ['members'], message, hint };
     }
   },
 };

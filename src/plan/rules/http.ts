@@ -1,11 +1,19 @@
 import type { Check } from '../../diagnostics/rule.js';
 import { formatPorts, intersects, rangesOf } from '../../net/ports.js';
+import { describe as describeSubject } from '../apps.js';
 import { FlowIndex, nameOfEnd } from '../ends.js';
 import { rulesIn } from '../policies.js';
-import type { Flow, Plan } from '../types.js';
+import type { End, Flow, Plan } from '../types.js';
+
+/** Without its cluster, so that a mistake which every cluster repeats reads the same in each. */
+function describeEnd(end: End): string {
+  if (end.type !== 'pods') return nameOfEnd(end);
+  const subject = end.app ?? end.namespace;
+  return subject ? `the ${describeSubject(subject)}` : 'any pod';
+}
 
 function describe({ from, to }: Flow): string {
-  return `from ${nameOfEnd(from)} to ${nameOfEnd(to)}`;
+  return `from ${describeEnd(from)} to ${describeEnd(to)}`;
 }
 
 export const httpLimitIneffective: Check<Plan> = {
@@ -33,7 +41,8 @@ allow({ from: shop, to: api.port('http', 'metrics') })`,
         yield { ...flow.place, message, hint: 'Name the TCP ports, and declare the others as a flow of their own.' };
       } else if (wider) {
         const message = `The HTTP limits ${describe(flow)} are cancelled by the plain flow ${describe(wider)} on ${formatPorts(wider.ports)}.`;
-        yield { ...flow.place, other: wider.place.at, message, hint: 'Narrow the plain flow, or give it limits too.' };
+        const hint = 'Narrow the plain flow, or give it limits too.';
+        yield { ...flow.place, other: wider.place.at, otherProp: wider.place.prop, message, hint };
       } else if (!written.has(flow)) {
         const message = `The HTTP limits ${describe(flow)} would be enforced nowhere, since neither end is isolated.`;
         yield { ...flow.place, message, hint: 'Set defaultDeny on the app that is called.' };

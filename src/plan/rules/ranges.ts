@@ -32,6 +32,7 @@ export function overlapFinding(earlier: Range, later: Range): Finding {
     at: later.at,
     prop: later.prop,
     other: earlier.at,
+    otherProp: earlier.prop,
     message: `The ${describeRange(later)} overlaps the ${describeRange(earlier)}.`,
     hint: `Move one of them to a range that is free.${meshed}`,
   };

@@ -39,7 +39,9 @@ function* unusedIn(
     const hint =
       app.source === 'helm' && need.endsWith('with image')
         ? 'Set it in helm.values, or remove it.'
-        : 'Remove it, or change the app.';
+        : need.startsWith('the kind')
+          ? 'Remove it, or change kind.'
+          : 'Remove it.';
     yield {
       at: app,
       prop: [...path, prop],

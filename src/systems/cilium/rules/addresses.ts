@@ -68,7 +68,7 @@ const poolOverlap: CiliumCheck = {
   severity: 'error',
   waivable: true,
   why: 'Two clusters in one mesh or at one site would hand out the same address. Waive it for anycast.',
-  example: exampleMesh('172.16.4.16/28', '172.16.0.0/21'),
+  example: exampleMesh(`'172.16.4.16/28'`, `['172.16.4.16/28', '172.16.3.24/29']`),
   *check({ installations }) {
     for (const [a, b] of pairs([...installations.values()])) {
       if (!(a.mesh && a.mesh === b.mesh) && !(a.cluster.site && a.cluster.site === b.cluster.site)) continue;
@@ -107,6 +107,7 @@ const apiEndpointInPool: CiliumCheck = {
         at: cluster,
         prop: ['apiEndpoint'],
         other: installation,
+        otherProp: ['loadBalancer', 'cidr'],
         message,
         hint: 'Move the pool off that address.',
       };
@@ -130,10 +131,12 @@ const nativeRoutingRange: CiliumCheck = {
       for (const member of mesh?.members ?? [cluster]) {
         const reached = member.podCidrs.filter(({ family }) => cluster.podCidrs.some((own) => own.family === family));
         for (const { text } of reached.filter((range) => !routed.some((each) => contains(each, range)))) {
-          const message = `The nativeRoutingCidr of ${quote(cluster.name)} does not hold the pod range ${text} of ${quote(member.name)}.`;
+          const message = `The nativeRoutingCidr of ${quote(cluster.name)} does not hold ${member === cluster ? `its own pod range, ${text}` : `the pod range ${text} of ${quote(member.name)}`}.`;
           yield {
             at: installation,
             prop: ['nativeRoutingCidr'],
+            other: member,
+            otherProp: ['podCidr'],
             message,
             hint: 'Widen it, with one range per family.',
           };

@@ -71,7 +71,11 @@ const ciliumVersion: CiliumCheck = {
         yield fault('cannot tunnel over IPv6 alone', "Upgrade to 1.18, or use routing: 'native'.");
       }
       if (mesh && /[1-9]/.test(mesh.props.cacheTTL ?? '') && isOlderThan(installation, 19)) {
-        yield { ...fault('would ignore cacheTTL', 'Upgrade to 1.19, or remove cacheTTL from the mesh.'), other: mesh };
+        yield {
+          ...fault('would ignore cacheTTL', 'Upgrade to 1.19, or remove cacheTTL from the mesh.'),
+          other: mesh,
+          otherProp: ['cacheTTL'],
+        };
       }
     }
   },

@@ -96,7 +96,8 @@ const duplicateMeshId: CiliumCheck = {
       for (const [first, again] of duplicates(mesh.entries, (member) => member.id ?? member)) {
         if (first.cluster === again.cluster) continue;
         const message = `${quote(first.cluster.name)} and ${quote(again.cluster.name)} both have the mesh id ${again.id}.`;
-        yield { ...placeOf(mesh, again, 'id'), message, hint: 'Give a free id to the one that is not live yet.' };
+        const hint = 'Give a free id to the one that is not live yet.';
+        yield { ...placeOf(mesh, again, 'id'), other: mesh, otherProp: placeOf(mesh, first, 'id').prop, message, hint };
       }
     }
   },
@@ -120,6 +121,7 @@ const meshAddressOutsidePool: CiliumCheck = {
         yield {
           ...placeOf(mesh, member, 'address'),
           other: installation,
+          otherProp: ['loadBalancer', 'cidr'],
           message: `The mesh address ${address.address} of ${quote(cluster.name)} is ${ranges ? `outside its pool, ${ranges}` : 'in no pool, as the cluster has none'}.`,
           hint: ranges
             ? 'Use an address from the pool, or widen the pool.'

@@ -14,7 +14,14 @@ function* mismatches(input: Input, prop: 'routing' | 'encryption'): Generator<Fi
       const [odd, usual] = other.props[prop] === undefined ? [first, other] : [other, first];
       const uses = (each: Installation): string => `${quote(each.cluster.name)} has ${prop} ${quote(each[prop])}`;
       const message = `In the mesh ${quote(mesh.name)}, ${uses(odd)} but ${uses(usual)}.`;
-      yield { at: odd, prop: [prop], other: usual, message, hint: `Give every member the same ${prop}.` };
+      yield {
+        at: odd,
+        prop: [prop],
+        other: usual,
+        otherProp: [prop],
+        message,
+        hint: `Give every member the same ${prop}.`,
+      };
     }
   }
 }
@@ -30,7 +37,14 @@ const mixedDatapaths: CiliumCheck = {
       const families = new Set([...a.podCidrs, ...b.podCidrs].map(({ family }) => family));
       if (a.podCidrs.length !== 1 || b.podCidrs.length !== 1 || families.size === 1) continue;
       const message = `The pods of ${quote(a.name)} and ${quote(b.name)} have no address family in common.`;
-      yield { at: b, prop: ['podCidr'], other: a, message, hint: 'Give one of them a range of each family.' };
+      yield {
+        at: b,
+        prop: ['podCidr'],
+        other: a,
+        otherProp: ['podCidr'],
+        message,
+        hint: 'Give one of them a range of each family.',
+      };
     }
   },
 };
@@ -85,7 +99,11 @@ const noLinkBetweenSites: CiliumCheck = {
   severity: 'error',
   waivable: true,
   why: 'Every node of a mesh talks to every other directly; no member relays for another. The link also gives the MTU, without which large packets can vanish.',
-  example: exampleMesh(`'south', site: paris`, `'south', site: site({ name: 'lyon' })`),
+  example: {
+    source: `const lyon = site({ name: 'lyon' })
+${exampleMesh(`'south', site: paris`, `'south', site: lyon`).source}`,
+    fix: [`'lyon' })`, `'lyon' })\nlink({ between: [paris, lyon], mtu: 1500 })`],
+  },
   // A mistaken link may be the one that seems to be missing.
   check: ({ meshes, plan }) =>
     plan.links.some(({ sites }) => sites.length < 2) ? [] : meshes.flatMap((mesh) => [...unlinked(mesh)]),
