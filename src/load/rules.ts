@@ -73,7 +73,7 @@ export const usedBeforeDeclared: Rule = {
 export const addressAsString: Rule = {
   code: 'address-as-string',
   severity: 'error',
-  why: 'An address depends on the cluster that calls it, so it has no text while the source runs. As a plain string it would reach the pod as `[object Object]`.',
+  why: 'An address depends on the cluster that calls it, so it has no text while the source runs. As a plain string it would reach the pod as `[object Object]`. Inside a `constructs` function, the same mistake is reported as `constructs-failed`.',
   example: {
     wrong: "``env: { URL: `http://${api.address('http')}/v1` }``",
     right: "``env: { URL: text`http://${api.address('http')}/v1` }``",

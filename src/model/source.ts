@@ -16,10 +16,7 @@ export const emptyFleet: Rule = {
   code: 'empty-fleet',
   severity: 'error',
   why: 'A fleet without a cluster compiles to nothing, which is more likely a wrong import than an intent.',
-  example: {
-    wrong: '`include` holds only a site.',
-    right: '`include` holds a cluster, or something that refers to one.',
-  },
+  example: { source: `fleet({ name: 'demo', include: [paris] })`, fix: ['[paris]', '[plain]'] },
 };
 
 /** Everything that belongs to one fleet. Each stage reads the kinds that it knows. */

@@ -14,7 +14,7 @@ import { whyNotAnObject } from './documents.js';
 export const constructsFailed: Rule = {
   code: 'constructs-failed',
   severity: 'error',
-  why: 'A `constructs` function that fails, or that finishes later, leaves objects out, and Flux would delete them.',
+  why: 'A `constructs` function that fails, or that finishes later, leaves objects out, and Flux would delete them. That includes one that turns an `address()` into a string.',
   example: {
     source: `namespace({ name: 'tools', clusters: [east], constructs: async (scope) => {
   new ApiObject(scope, 'limits', { apiVersion: 'v1', kind: 'LimitRange', metadata: { name: 'limits' } })
