@@ -47,6 +47,12 @@ export function checkPolicy(policy: Policy, installation: Installation, report: 
       checkSelector(cluster.dns.selector, { at: cluster, prop: ['dns', 'selector'] }, report);
     for (const { place } of flows) {
       if (peer.type === 'cidr') checkAddresses(peer, place, installation, report);
+      // A rule by name becomes a rule by address, which matches no pod.
+      const serviceSuffixes = ['.svc', `.svc.${cluster.dns.domain}`, '.svc.clusterset.local'];
+      if (peer.type === 'fqdn' && serviceSuffixes.some((suffix) => peer.name.endsWith(suffix))) {
+        const message = `${quote(peer.name)} is the name of a Service, and Cilium matches no pod by a host name.`;
+        report(cidrInsideCluster, { ...place, message, hint: 'Name the app or the namespace behind it.' });
+      }
       if (peer.type === 'fqdn' && peer.name.startsWith('**') && isOlderThan(installation, 19)) {
         const message = `${quote(peer.name)} needs Cilium 1.19, but ${quote(cluster.name)} runs ${installation.props.version}.`;
         report(notExpressible, { ...place, message, hint: 'Upgrade, or list a "*." pattern for each depth.' });
