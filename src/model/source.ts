@@ -86,5 +86,6 @@ export class Source {
 function isCollection(entry: unknown): boolean {
   if (!isOptionBag(entry)) return entry instanceof Map || entry instanceof Set;
   const has = (...keys: readonly string[]): boolean => keys.every((key) => key in entry);
-  return !(has('from', 'to') || has('between') || ['namespace', 'clusters', 'members'].some((key) => has('name', key)));
+  const isNamed = ['namespace', 'clusters', 'members', 'kubernetes'].some((key) => has('name', key));
+  return !(has('from', 'to') || has('between') || isNamed);
 }

@@ -63,7 +63,8 @@ function checkRule(cluster: Cluster, { peer, http, flows }: PolicyRule, report: 
         hint: 'Remove http to allow the whole port, or give the cluster cni: cilium().',
       });
     }
-    if (peer.type === 'world' && cluster.podCidrs.length > 0 && cluster.nodeCidrs.length === 0) {
+    const lacksNodes = cluster.nodeCidrs.length === 0 && !cluster.faulty.has('nodeCidr');
+    if (peer.type === 'world' && cluster.podCidrs.length > 0 && lacksNodes) {
       const message = `world() also covers the nodes of ${where} and no nodeCidr.`;
       report(widerThanDeclared, { ...place, other: cluster, message, hint: 'Give the cluster its nodeCidr.' });
     }
