@@ -53,8 +53,8 @@ function markLines({ position, underline }: Mark, gutter: string, { cwd, colours
   ];
 }
 
-function placeOf(call: Position, prop: PropPath | undefined, { sourceOf }: Context): Position {
-  return prop ? findProp(sourceOf(call.file)?.tokens ?? [], call, prop) : call;
+function placeOf(call: Position, prop: PropPath = [], { sourceOf }: Context): Position {
+  return findProp(sourceOf(call.file)?.tokens ?? [], call, prop);
 }
 
 function render(diagnostic: Diagnostic, context: Context): string {
@@ -65,8 +65,8 @@ function render(diagnostic: Diagnostic, context: Context): string {
   const first = position && placeOf(position, prop, context);
   const second = other && placeOf(other, otherProp, context);
   if (first) marks.push({ position: first, underline: (width) => tint('^'.repeat(width)) });
-  // Declarations made in a loop share one place.
-  if (second && !isDeepStrictEqual(first, second)) {
+  // Declarations made in a loop share one place, which is not worth showing twice.
+  if (second && ![first, position].some((shown) => isDeepStrictEqual(shown, second))) {
     marks.push({ position: second, underline: (width) => blue(`${'-'.repeat(width)} also involved`) });
   }
 

@@ -68,8 +68,11 @@ function indexAt(tokens: Tokens, { line, column }: Position): number {
 
 /** Where `path` is written in the literal passed to the call at `call`, or else the deepest part of it that is. */
 export function findProp(tokens: Tokens, call: Position, path: PropPath): Position {
-  let found = call;
-  let open = argumentOf(tokens, indexAt(tokens, call));
+  const at = indexAt(tokens, call);
+  // V8 places a call of a method that is named like a keyword, such as `.in(`, at its bracket.
+  const method = tokens[at]?.value === '(' && tokens[at - 2]?.value === '.' ? tokens[at - 1] : undefined;
+  let found = method?.position ?? call;
+  let open = argumentOf(tokens, at);
   for (const key of path) {
     const member = open === undefined ? undefined : memberOf(tokens, open, key);
     if (!member) break;

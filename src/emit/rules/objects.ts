@@ -2,6 +2,7 @@ import type { Check, Report } from '../../diagnostics/rule.js';
 import { quote } from '../../diagnostics/wording.js';
 import { isSystemNamespace } from '../../plan/namespaces.js';
 import { systemNamespace } from '../../plan/rules/namespaces.js';
+import { hasTooLongName } from '../../plan/rules/workloads.js';
 import { duplicates } from '../../util/collections.js';
 import { isPlainRecord } from '../../util/records.js';
 import type { Entry } from '../layer.js';
@@ -29,6 +30,7 @@ app({ name: 'db-headless', namespace: shop, image, ports: { sql: 5432 } })`,
       yield {
         ...again.place,
         other: first.place.at,
+        otherProp: first.place.prop,
         message: `The ${describeObject(again.object)} is written twice: by ${authorOf(first)} and by ${authorOf(again)}.`,
         hint: isCore(again.object, 'Namespace')
           ? 'Remove your Namespace object, or declare the namespace with create: false.'
@@ -47,13 +49,19 @@ function bytesIn(data: unknown, encoding: BufferEncoding): number {
   return values.reduce<number>((sum, value) => sum + Buffer.byteLength(String(value), encoding), 0);
 }
 
-function faultOf({ object, origin }: Entry): [problem: string, hint: string] | undefined {
+/** `prop` is what an app declares that leads the compiler to write such an object. */
+function faultOf({ object, origin, app }: Entry): [problem: string, hint: string, prop?: string] | undefined {
   const { name, namespace, labels, annotations } = object.metadata;
   if (isCore(object, 'Service') && !/^[a-z]([-a-z0-9]{0,61}[a-z0-9])?$/.test(name) && !name.includes('${')) {
-    return ['has a name that no Service may have', 'Start the name with a letter, and keep it within 63 characters.'];
+    if (origin === 'compiler' && app && (app.faulty.has('name') || hasTooLongName(app))) return undefined;
+    return [
+      'has a name that no Service may have',
+      'Start the name with a letter, and keep it within 63 characters.',
+      'name',
+    ];
   }
   if (isCore(object, 'ConfigMap') && bytesIn(object.data, 'utf8') + bytesIn(object.binaryData, 'base64') > MEBIBYTE) {
-    return ['holds more than 1 MiB', 'Split the files over several volumes, or put them in the image.'];
+    return ['holds more than 1 MiB', 'Split the files over several volumes, or put them in the image.', 'volumes'];
   }
   if (origin === 'compiler') return undefined;
   if (namespace === undefined && BUILT_IN.test(groupOf(object)) && !isClusterScoped(object)) {
@@ -78,8 +86,9 @@ export const invalidObject: Check<Emitted> = {
   },
   *check({ entries }) {
     for (const entry of entries) {
-      const [problem, hint = ''] = faultOf(entry) ?? [];
-      if (problem) yield { ...entry.place, message: `The ${describeObject(entry.object)} ${problem}.`, hint };
+      const [problem, hint = '', cause] = faultOf(entry) ?? [];
+      const prop = entry.origin === 'compiler' && cause ? [cause] : entry.place.prop;
+      if (problem) yield { ...entry.place, prop, message: `The ${describeObject(entry.object)} ${problem}.`, hint };
     }
   },
 };

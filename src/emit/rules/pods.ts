@@ -3,6 +3,7 @@ import { listOf, quote } from '../../diagnostics/wording.js';
 import type { Labels } from '../../model/common.js';
 import { enforcedLevel } from '../../plan/namespaces.js';
 import { flowsNaming, hostNetworkPeer, overlapFinding, selectorOverlap } from '../../plan/rules/selectors.js';
+import { writtenAt } from '../../plan/rules/written-at.js';
 import { hasAll, selectorIndex } from '../../plan/selectors.js';
 import type { Instance, Placement } from '../../plan/types.js';
 import { groupBy } from '../../util/collections.js';
@@ -47,11 +48,13 @@ export const podSecurityViolation: Check<Emitted> = {
         const violations = podSecurityViolations(template, level, minor);
         if (violations.length === 0) continue;
         const needed = podSecurityViolations(template, 'baseline', minor).length > 0 ? 'privileged' : 'baseline';
-        const prop = origin === 'compiler' ? [app?.props.security ? 'security' : 'volumes'] : place.prop;
+        const cause = violations.every((each) => /volume/i.test(each)) ? 'volumes' : 'security';
+        const prop = origin === 'compiler' && app ? writtenAt({ app, cluster: emitted.cluster }, cause) : place.prop;
         yield {
           at: place.at,
           prop,
           other: namespace,
+          otherProp: ['podSecurity', 'enforce'],
           message: `The pods of the ${describeObject(object)} would be refused under ${quote(level)}: ${violations.join('; ')}.`,
           hint: `Change that, or run it in a namespace with podSecurity: { enforce: '${needed}' }.`,
         };
@@ -66,10 +69,8 @@ export const selectorMatchesNothing: Check<Emitted> = {
   waivable: true,
   why: "The app's policies would select no pod, so its pods would get none of their flows. Waive it if an operator makes the pods.",
   example: {
-    source: MANIFESTS_APP.replace(
-      'shop',
-      `namespace({ name: 'old', clusters: [east], podSecurity: { enforce: 'baseline' } })`,
-    ),
+    source: `const old = namespace({ name: 'old', clusters: [east], podSecurity: { enforce: 'baseline' } })
+${MANIFESTS_APP.replace('shop', 'old')}`,
     files: {
       'web.yaml': `apiVersion: v1
 kind: Pod

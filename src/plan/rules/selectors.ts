@@ -1,7 +1,7 @@
 import type { Check, Finding } from '../../diagnostics/rule.js';
 import { quote } from '../../diagnostics/wording.js';
 import { nameOfEnd, podsOf } from '../ends.js';
-import { selectorIndex } from '../selectors.js';
+import { hasAll, selectorIndex } from '../selectors.js';
 import type { App, Flow, Instance, Plan } from '../types.js';
 
 /** `pods` describes the pods that are not the app's own. */
@@ -29,7 +29,11 @@ app({ name: 'legacy', namespace: shop, selector: { tier: 'front' } })`,
       for (const { app: other, props } of instances) {
         // Namesakes are reported as such.
         for (const app of matching({ ...props.labels, ...other.selector }).filter(({ name }) => name !== other.name)) {
-          yield { ...overlapFinding(app, `the pods of ${quote(other.id)}`), other };
+          // Equal selectors match each other's pods. That is one mistake, in a selector that the user wrote.
+          const isMirrored = hasAll(app.selector, other.selector);
+          if (isMirrored && (app.source === 'image' || (other.source !== 'image' && app.id < other.id))) continue;
+          const otherProp = [other.source === 'image' ? 'labels' : 'selector'];
+          yield { ...overlapFinding(app, `the pods of ${quote(other.id)}`), other, otherProp };
         }
       }
     }

@@ -6,25 +6,38 @@ import { parseQuantity } from '../../model/schema/quantity.js';
 import { duplicates } from '../../util/collections.js';
 import { findPort } from '../references.js';
 import type { App, Instance, Plan } from '../types.js';
+import { writtenAt } from './written-at.js';
+
+const LONGEST_SUFFIXED_NAME = 52;
+
+export function hasTooLongName({ name, props: { kind } }: App): boolean {
+  return (kind === 'CronJob' || kind === 'StatefulSet') && name.length > LONGEST_SUFFIXED_NAME;
+}
 
 function generated({ instances }: Plan): Instance[] {
   return instances.filter(({ app }) => app.source === 'image');
 }
 
 export function checkWorkloadProps(plan: Plan, report: Report): void {
-  for (const { app, props } of generated(plan)) {
+  for (const { app, cluster, props } of generated(plan)) {
     if (props.kind === 'CronJob' && !app.faulty.has('overrides')) {
       requireProp({ ...app, props }, 'schedule', { user: 'a CronJob', example: "'0 3 * * *'" }, report);
     }
     for (const name of ['readiness', 'liveness', 'startup'] as const) {
       const probe = props.probes?.[name];
       const port = probe?.http?.port ?? probe?.tcp ?? probe?.grpc;
-      if (typeof port === 'string') findPort(app, port, { at: app, prop: ['probes', name] }, report);
+      if (typeof port !== 'string') continue;
+      findPort(app, port, { at: app, prop: writtenAt({ app, cluster }, 'probes', name) }, report);
     }
   }
 }
 
-function* resourceFaults(app: App, { requests = {}, limits = {} }: Resources, prop: PropPath): Generator<Finding> {
+function* resourceFaults(
+  instance: Instance,
+  { requests = {}, limits = {} }: Resources,
+  path: PropPath,
+): Generator<Finding> {
+  const { app } = instance;
   for (const [name, request] of Object.entries(requests)) {
     const limit = limits[name];
     const [asked = 0, most = Infinity] = [parseQuantity(request), parseQuantity(limit)];
@@ -34,24 +47,27 @@ function* resourceFaults(app: App, { requests = {}, limits = {} }: Resources, pr
     const message = `${quote(app.id)} requests ${quote(request)} of ${name}, but its limit is ${limit === undefined ? 'not set' : quote(limit)}.`;
     yield {
       at: app,
-      prop,
+      prop: writtenAt(instance, ...path, 'requests', name),
+      other: app,
+      otherProp: writtenAt(instance, ...path, limit === undefined ? 'requests' : 'limits', name),
       message,
       hint: exact ? 'Set the limit to the same amount.' : 'Raise the limit or lower the request.',
     };
   }
 }
 
-function* podFaults({ app, props }: Instance): Generator<Finding> {
+function* podFaults(instance: Instance): Generator<Finding> {
+  const { app, props } = instance;
   const fault = (prop: PropPath, problem: string, hint: string): Finding => ({
     at: app,
-    prop,
+    prop: writtenAt(instance, ...prop),
     message: `${quote(app.id)} ${problem}.`,
     hint,
   });
   const { initContainers = [], volumes = {}, resources = {}, security } = props;
-  yield* resourceFaults(app, resources, ['resources']);
+  yield* resourceFaults(instance, resources, ['resources']);
   for (const [index, container] of initContainers.entries()) {
-    yield* resourceFaults(app, container.resources ?? {}, ['initContainers', index, 'resources']);
+    yield* resourceFaults(instance, container.resources ?? {}, ['initContainers', index, 'resources']);
   }
   for (const [name] of duplicates([app.name, ...initContainers.map((each) => each.name)], (each) => each)) {
     yield fault(['initContainers'], `has two containers named ${quote(name)}`, 'Rename the init container.');
@@ -63,12 +79,11 @@ function* podFaults({ app, props }: Instance): Generator<Finding> {
       'Move one.',
     );
   }
-  const longest = props.kind === 'CronJob' || props.kind === 'StatefulSet' ? 52 : 63;
-  if (app.name.length > longest) {
+  if (hasTooLongName(app)) {
     yield fault(
       ['name'],
       `is too long a name for a ${props.kind}`,
-      `Use at most ${longest} characters, to leave room for the pods' suffix.`,
+      `Use at most ${LONGEST_SUFFIXED_NAME} characters, to leave room for the pods' suffix.`,
     );
   }
   if (security?.hostNetwork && props.share) {
@@ -112,14 +127,14 @@ export const claimNotShareable: Check<Plan> = {
     fix: ['replicas: 2,', `replicas: 2, kind: 'StatefulSet',`],
   },
   *check(plan) {
-    for (const { app, props } of generated(plan)) {
+    for (const { app, cluster, props } of generated(plan)) {
       const { kind = 'Deployment', replicas = 1, volumes = {} } = props;
       if (app.faulty.has('kind') || !(kind === 'DaemonSet' || (kind === 'Deployment' && replicas > 1))) continue;
       for (const [name, { claim }] of Object.entries(volumes)) {
         if (!claim || claim.accessMode?.endsWith('Many')) continue;
         const message = `The pods of ${quote(app.id)} would share the claim ${quote(name)}, which only one node can mount.`;
         const hint = "Use kind: 'StatefulSet' for a claim per pod, or accessMode: 'ReadWriteMany'.";
-        yield { at: app, prop: ['volumes', name], message, hint };
+        yield { at: app, prop: writtenAt({ app, cluster }, 'volumes', name), message, hint };
       }
     }
   },

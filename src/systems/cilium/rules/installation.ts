@@ -46,6 +46,16 @@ export function checkInstallationProps({ installations }: Input, report: Report)
   }
 }
 
+/** Any later version will do where someone else installs it. */
+export function isUnsupported(installation: Installation): boolean {
+  const {
+    install,
+    props: { version },
+  } = installation;
+  if (version === undefined || /^v?1\.(17|18|19|20)\./.test(version)) return false;
+  return install || isOlderThan(installation, 17);
+}
+
 const ciliumVersion: CiliumCheck = {
   code: 'cilium-version',
   severity: 'error',
@@ -53,7 +63,7 @@ const ciliumVersion: CiliumCheck = {
   example: { source: exampleCluster('north', 3, `version: '1.16.9'`), fix: ['1.16.9', '1.17.18'] },
   *check({ installations }) {
     for (const installation of installations.values()) {
-      const { cluster, install, routing, mesh, props } = installation;
+      const { cluster, routing, mesh, props } = installation;
       const { version } = props;
       const fault = (problem: string, hint: string): Finding => ({
         at: installation,
@@ -62,7 +72,7 @@ const ciliumVersion: CiliumCheck = {
         hint,
       });
       if (version === undefined) continue;
-      if (!/^v?1\.(17|18|19|20)\./.test(version) && (install || isOlderThan(installation, 17))) {
+      if (isUnsupported(installation)) {
         yield fault('is not supported', 'Use a version from 1.17 to 1.20. A newer one needs install: false.');
         continue;
       }

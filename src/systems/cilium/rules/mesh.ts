@@ -3,6 +3,7 @@ import { quote } from '../../../diagnostics/wording.js';
 import { groupBy, isDefined, pairs } from '../../../util/collections.js';
 import { isOlderThan, type CiliumMesh, type Installation } from '../resolve.js';
 import { exampleMesh, installationsIn, type CiliumCheck, type Input } from './input.js';
+import { isUnsupported } from './installation.js';
 
 /** The members that differ from the first one whose setting is known. */
 function* mismatches(input: Input, prop: 'routing' | 'encryption'): Generator<Finding> {
@@ -65,7 +66,7 @@ const meshVersionSkew: CiliumCheck = {
   example: exampleMesh('1.19.5', '1.17.18'),
   *check(input) {
     for (const mesh of input.meshes) {
-      const known = installationsIn(mesh, input).filter(({ minor }) => minor !== undefined);
+      const known = installationsIn(mesh, input).filter((each) => each.minor !== undefined && !isUnsupported(each));
       const newest = known.toSorted((a, b) => (b.minor ?? 0) - (a.minor ?? 0))[0];
       for (const old of known) {
         if (!newest || !isOlderThan(old, (newest.minor ?? 0) - 1)) continue;
