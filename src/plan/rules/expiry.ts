@@ -1,7 +1,7 @@
 import type { Finding, PropPath, Rule } from '../../diagnostics/rule.js';
 import { quote } from '../../diagnostics/wording.js';
 import type { AppProps } from '../../model/app.js';
-import type { Declared } from '../../model/read.js';
+import { formatPath, type Declared } from '../../model/read.js';
 import { valueAt } from '../../util/records.js';
 
 export const expired: Rule = {
@@ -32,7 +32,9 @@ export function* expiredBy(today: string, declarations: Iterable<Declared<unknow
       const prop = [...path, 'expires'];
       const day = valueAt(declared.props, ...prop);
       if (typeof day !== 'string' || day >= today) continue;
-      const message = `${what} expired on ${day}, and is still in force.`;
+      // Two calls of one app share a position, and would otherwise count as one diagnostic.
+      const entry = path.at(-2) === 'calls' ? ` as ${formatPath(path)}` : '';
+      const message = `${what} expired on ${day}, and is still in force${entry}.`;
       yield { at: declared, prop, message, hint: 'Remove it, or set a later day.' };
     }
   }
