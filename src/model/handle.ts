@@ -1,5 +1,5 @@
 import { captureOrigin, type Origin } from '../diagnostics/position.js';
-import { isPlainRecord } from '../util/records.js';
+import { isModule, isPlainRecord } from '../util/records.js';
 
 // A project may load two copies of this package, so handles are known by a shared symbol and not by their class.
 const BRAND: unique symbol = Symbol.for('sitewright.handle');
@@ -58,6 +58,7 @@ function snapshot(value: unknown, copies: Map<unknown, object>): unknown {
   if (known) return known;
   const copy: object = Array.isArray(value) ? new Array<unknown>(value.length) : {};
   copies.set(value, copy);
+  if (isModule(value)) Object.defineProperty(copy, Symbol.toStringTag, { value: 'Module' });
   for (const [key, child] of Object.entries(value)) {
     // Assignment would treat a key named __proto__ as the prototype.
     Object.defineProperty(copy, key, { value: snapshot(child, copies), enumerable: true });

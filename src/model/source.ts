@@ -1,6 +1,7 @@
 import type { Report, Rule } from '../diagnostics/rule.js';
 import { quote } from '../diagnostics/wording.js';
 import { getOrAdd } from '../util/collections.js';
+import { isModule } from '../util/records.js';
 import type { FleetProps } from './fleet.js';
 import { handlesIn, isHandle, recordOf, type Handle } from './handle.js';
 import { invalidProp, readProps, type Declared } from './read.js';
@@ -31,7 +32,7 @@ export class Source {
   ) {
     this.fleet = this.propsOf(root, 'fleet', fleetShape);
     const include = this.fleet.props.include ?? [];
-    this.checkEntries(include, ['include']);
+    this.checkEntries(include, ['include'], new Set([include]));
     const included = new Set(handlesIn(include).filter(({ kind }) => !PARTS.includes(kind)));
     // A Set visits what is added while it is being walked.
     const reached = new Set(included);
@@ -63,11 +64,11 @@ export class Source {
   }
 
   /** A module may export anything beside its declarations, but what is listed by hand must be of use. */
-  private checkEntries(entries: readonly unknown[], path: readonly (string | number)[]): void {
+  private checkEntries(entries: readonly unknown[], path: readonly (string | number)[], seen: Set<unknown>): void {
     for (const [index, entry] of entries.entries()) {
       const prop = [...path, index];
-      if (Array.isArray(entry) && path.length < 64) {
-        this.checkEntries(entry, prop);
+      if (Array.isArray(entry)) {
+        if (!seen.has(entry)) this.checkEntries(entry, prop, seen.add(entry));
       } else if (isHandle(entry) ? PARTS.includes(entry.kind) : !isCollection(entry)) {
         this.report(invalidProp, {
           at: this.fleet,
@@ -82,10 +83,14 @@ export class Source {
   }
 }
 
-/** A module, or any other collection. Props that were never passed to `app()` or `allow()` would vanish unnoticed. */
+/**
+ * A module, or any other collection. Props that were never passed to `app()` or `allow()` would vanish unnoticed, and
+ * so would `{ ...handle }`.
+ */
 function isCollection(entry: unknown): boolean {
   if (!isOptionBag(entry)) return entry instanceof Map || entry instanceof Set;
+  if (isModule(entry)) return true;
   const has = (...keys: readonly string[]): boolean => keys.every((key) => key in entry);
-  const isNamed = ['namespace', 'clusters', 'members', 'kubernetes'].some((key) => has('name', key));
+  const isNamed = ['namespace', 'clusters', 'members', 'kubernetes', 'kind'].some((key) => has('name', key));
   return !(has('from', 'to') || has('between') || isNamed);
 }

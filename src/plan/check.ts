@@ -14,6 +14,7 @@ import { hostNetworkPeer, selectorOverlap } from './rules/selectors.js';
 import { unusedProp } from './rules/unused-props.js';
 import { checkWorkloadProps, claimNotShareable, invalidWorkload } from './rules/workloads.js';
 import type { Plan } from './types.js';
+import { unsetProp } from './unset-props.js';
 
 const checks: readonly Check<Plan>[] = [
   cidrInsideCluster,
@@ -27,6 +28,7 @@ const checks: readonly Check<Plan>[] = [
   selectorOverlap,
   severalMeshes,
   systemNamespace,
+  unsetProp,
   unusedProp,
 ];
 

@@ -2,12 +2,14 @@ import type { Report, Rule } from '../diagnostics/rule.js';
 import { listOf, quote } from '../diagnostics/wording.js';
 import type { CallProps } from '../model/allow.js';
 import { asList, groupBy, sortedBy } from '../util/collections.js';
+import { isUnset } from '../util/records.js';
 import { describe } from './apps.js';
 import { below, type Call } from './calls.js';
 import { nameOfEnd } from './ends.js';
 import { flowPorts, portsOfTarget, type PortsIn } from './flow-ports.js';
 import type { PodsReference, Reference } from './references.js';
 import type { App, Cluster, End, Flow, HttpRequest, Mesh, Namespace, Place } from './types.js';
+import { unsetFinding, unsetProp } from './unset-props.js';
 
 export const unreachableTarget: Rule = {
   code: 'unreachable-target',
@@ -95,6 +97,10 @@ export function resolveFlows(calls: Iterable<Call>, scope: Scope, report: Report
     const listed = ports === undefined ? undefined : { ports: asList(ports), place: below(call.place, 'ports') };
     for (const target of call.targets) {
       const portsIn = target && !call.portsFaulty ? portsOfTarget(target, listed, appsOf, report) : undefined;
+      if (portsIn && isUnset(call.props, 'ports') && !(target?.namedPorts ?? target?.ports)) {
+        const finding = unsetFinding(['ports'], "the flow opens its target's usual port");
+        report(unsetProp, { ...below(call.place, 'ports'), ...finding });
+      }
       for (const caller of call.callers) {
         const possible = caller && target && isPossible(caller, target, report);
         if (possible && portsIn && connect(caller, target, portsIn, call)) continue;

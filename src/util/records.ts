@@ -17,6 +17,18 @@ export function valueAt(value: unknown, ...path: readonly PropertyKey[]): unknow
   return current;
 }
 
+/** True for a key that is there with `undefined` as its value, and not for one that was left out. */
+export function isUnset(value: unknown, ...path: readonly PropertyKey[]): boolean {
+  const [parent, key] = [valueAt(value, ...path.slice(0, -1)), path.at(-1)];
+  if (typeof parent !== 'object' || parent === null || key === undefined) return false;
+  return Object.hasOwn(parent, key) && valueAt(parent, key) === undefined;
+}
+
+/** True for what `import * as` gives, also once a loader has turned the module into CommonJS. */
+export function isModule(value: unknown): boolean {
+  return valueAt(value, Symbol.toStringTag) === 'Module' || valueAt(value, '__esModule') === true;
+}
+
 export function mapValues<T, U>(
   record: Readonly<Record<string, T>>,
   map: (value: T, key: string) => U,

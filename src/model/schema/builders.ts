@@ -48,7 +48,9 @@ export function scalar(expected: string, test: Schema, hint: string | ((value: u
 }
 
 export function choice(...options: readonly string[]): Schema {
-  return scalar(options.map(quote).join(' or '), z.enum(options), (value) => suggest(String(value), options));
+  return scalar(options.map(quote).join(' or '), z.enum(options), (value) =>
+    suggest(typeof value === 'string' ? value : '', options),
+  );
 }
 
 export function handleOf(kind: string, expected: string, hint: string): Schema {
@@ -97,6 +99,18 @@ export function recordOf(key: Schema, item: Schema | ((key: string) => Schema), 
   });
 }
 
+const limits = new WeakSet<Schema>();
+
+/** Optional, but never `undefined`: a typo or an import cycle would then lift the limit unnoticed. */
+export function limit(schema: Schema): Schema {
+  const hint = 'Look for a typo or an import cycle. To allow every request, leave the prop out.';
+  const strict = judged((value, complain, delegate) =>
+    value === undefined ? complain({ expected: 'given a value', hint }) : delegate(schema, value),
+  );
+  limits.add(strict);
+  return strict;
+}
+
 /** An object with known keys. `exactlyOne` lists keys that are alternatives. */
 export function options<Props>(shape: Shape<Props>, exactlyOne: readonly (keyof Props & string)[] = []): Schema {
   const fields = Object.entries<Schema>(shape);
@@ -106,7 +120,9 @@ export function options<Props>(shape: Shape<Props>, exactlyOne: readonly (keyof 
     const unknown = Object.keys(value).filter((key) => !Object.hasOwn(shape, key));
     for (const key of unknown) complain({ expected: '', hint: suggest(key, known), key: 'unknown', known }, [key]);
     for (const [key, schema] of fields) {
-      if (value[key] !== undefined || !(schema instanceof z.ZodOptional)) delegate(schema, value[key], [key]);
+      const isLeftOut =
+        schema instanceof z.ZodOptional ? value[key] === undefined : limits.has(schema) && !Object.hasOwn(value, key);
+      if (!isLeftOut) delegate(schema, value[key], [key]);
     }
     const chosen = exactlyOne.filter((key) => value[key] !== undefined);
     if (exactlyOne.length > 0 && (chosen.length > 1 || (chosen.length === 0 && unknown.length === 0))) {

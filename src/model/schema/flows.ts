@@ -3,7 +3,8 @@ import type { AllowProps, CallProps, HttpLimit } from '../allow.js';
 import { isHandle } from '../handle.js';
 import type { PeerProps } from '../peers.js';
 import type { AddressProps, TextProps } from '../text.js';
-import { choice, depending, isOptionBag, listOf, oneOrMany, options, refined, scalar, type Shape } from './builders.js';
+import { choice, depending, isOptionBag, limit, listOf, oneOrMany, options, refined, scalar } from './builders.js';
+import type { Shape } from './builders.js';
 import * as is from './values.js';
 
 const peerRef = scalar(
@@ -43,10 +44,8 @@ const httpPath = refined<string>(
 
 const httpLimit = refined<HttpLimit>(
   options<HttpLimit>({
-    method: oneOrMany(
-      choice('GET', 'HEAD', 'POST', 'PUT', 'PATCH', 'DELETE', 'OPTIONS', 'CONNECT', 'TRACE'),
-    ).optional(),
-    path: httpPath.optional(),
+    method: limit(oneOrMany(choice('GET', 'HEAD', 'POST', 'PUT', 'PATCH', 'DELETE', 'OPTIONS', 'CONNECT', 'TRACE'))),
+    path: limit(httpPath),
   }),
   ({ method, path }) =>
     method === undefined && path === undefined
@@ -60,7 +59,7 @@ const httpLimit = refined<HttpLimit>(
 const callShape: Shape<CallProps> = {
   to: oneOrMany(peerRef),
   ports: oneOrMany(is.port).optional(),
-  http: oneOrMany(httpLimit).optional(),
+  http: limit(oneOrMany(httpLimit)),
   reason: is.reason.optional(),
   expires: is.day.optional(),
 };
