@@ -5,7 +5,7 @@ import { build, codesOf } from '../support/compile.js';
 import { east, image, mesh, paris, shop, west } from '../support/fleet.js';
 import { endpoint, halvesOf, lab, policy, tcp } from '../support/policies.js';
 
-const db = (props: Partial<AppProps> = {}) =>
+const db = (props: Partial<AppProps<'sql'>> = {}) =>
   app({ name: 'db', namespace: shop, image, ...props, ports: { sql: { port: 5432, targetPort: 6432 } } });
 const web = app({ name: 'web', namespace: shop, image });
 

@@ -154,6 +154,18 @@ describe('HTTP limits', () => {
     ]);
   });
 
+  test.each(['/v\\d+/\\w+\\.json', '/[^/]+\\?q=.*', '/a\\\\h', '/\\p{L}+\\x2F'])('take the path %s', (path) => {
+    expect(egressOf(east, { ports: 8080, http: { path } })[0].toPorts[0].rules.http).toEqual([{ path }]);
+  });
+
+  // The API server takes these, and the agent then drops the whole policy, with any isolation that it held.
+  test.each(['/(?!admin).*', '/(a)\\1', '/\\home', '/[\\y]', '/\\é', '/\\xZ', '/a{1001}', '/('])(
+    'refuse the path %s, which Go cannot compile',
+    (path) => {
+      expect(codesOf(setting(east), flow({ ports: 8080, http: { path } }))).toEqual(['invalid-prop']);
+    },
+  );
+
   test('need only one end to be isolated', () => {
     const one = flow({ to: 'shop/api:http', http: { method: 'GET' } });
     expect(halvesOf(build(setting(east, { ingress: false }), one))).toEqual([

@@ -10,7 +10,7 @@ const AFFINITY = 'service.cilium.io/affinity';
 const SHARED = 'service.cilium.io/shared';
 
 const ports = { sql: { port: 5432, targetPort: 6432 } };
-const db = (props: Partial<AppProps> = {}) => app({ name: 'db', namespace: shop, image, ...props, ports });
+const db = (props: Partial<AppProps<'sql'>> = {}) => app({ name: 'db', namespace: shop, image, ...props, ports });
 const web = (props: Partial<AppProps> = {}) => app({ name: 'web', namespace: shop, image, ...props });
 
 function servicesIn(output: Output, cluster: string): string[] {

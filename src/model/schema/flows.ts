@@ -18,10 +18,14 @@ const peerRef = scalar(
   },
 );
 
+/** JavaScript reads any other escape as the letter itself, where Go refuses it. */
+const RE2_ESCAPE = /\\(?:[ -/:-@[-`{-~]|[aftnrvAbBzdDsSwW]|x[0-9a-fA-F]{2}|[pP](?:[A-Z]|\{\w+\}))/g;
+
 /** Go's regular expressions have no look-around and no back-reference, and the agent drops a policy that has one. */
 export function isRe2(pattern: string): boolean {
-  const operators = pattern.replace(/\\[^1-9kcuZ]/g, '_').replace(/\[[^\]]+\]/g, '_');
-  if (/\\|\(\?<?[=!]|\[/.test(operators)) return false;
+  const unescaped = pattern.replace(RE2_ESCAPE, '_');
+  const operators = unescaped.replace(/\[[^\]]+\]/g, '_');
+  if (unescaped.includes('\\') || /\(\?<?[=!]|\[/.test(operators)) return false;
   if ([...operators.matchAll(/\{(\d+),?(\d*)\}/g)].some(([, a, b]) => Math.max(Number(a), Number(b)) > 1000))
     return false;
   try {
