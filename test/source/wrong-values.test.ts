@@ -2,7 +2,7 @@ import { describe, expect, test } from '@jest/globals';
 import { allow, anyPod, apiServer, app, cidr, cluster, fqdn, namespace, world } from 'sitewright';
 import { build, codesOf, type Json } from '../support/compile.js';
 import { east, image, shop, west } from '../support/fleet.js';
-import { lab } from '../support/policies.js';
+import { endpoint, lab, policy } from '../support/policies.js';
 
 /** What a misspelt field or an import cycle gives. */
 const typo: Json = undefined;
@@ -72,4 +72,29 @@ test.each<[string, unknown]>([
   ['an object whose toString is no function', { toString: 1 }],
 ])('%s in place of a choice is reported, though it cannot be turned into text', (_, kind) => {
   expect(codesOf(db, web({ kind }))).toEqual(['invalid-prop']);
+});
+
+test.each(['toString', 'toJSON', 'resolve', 'then', 'length', '0'])(
+  'a label named %s stays in the selectors',
+  (key) => {
+    const selector = { app: 'web', [key]: 'yes' };
+    const both = namespace({ name: 'both', clusters: [east, lab] });
+    const old = app({ name: 'web', namespace: both, selector });
+    const output = build(old, allow({ from: old, to: old, ports: 1 }));
+    const [cilium, plain] = ['east', 'lab'].map((where) => policy(output, where, 'both/app-web').spec);
+    expect([cilium.endpointSelector, plain.podSelector, plain.ingress[0].from[0].podSelector]).toEqual(
+      Array(3).fill({ matchLabels: selector }),
+    );
+    expect(cilium.ingress[0].fromEndpoints[0].matchLabels).toEqual({
+      ...endpoint('east', 'both').matchLabels,
+      ...selector,
+    });
+  },
+);
+
+test.each(['__proto__', 'constructor'])('the key %s is kept as a variable, and refused as a label', (key) => {
+  const record = Object.fromEntries([[key, 'yes']]);
+  const { spec } = build(web({ env: record })).find('east', 'Deployment', 'shop/web');
+  expect(spec.template.spec.containers[0].env).toEqual([{ name: key, value: 'yes' }]);
+  expect(codesOf(web({ image: undefined, selector: { app: 'web', ...record } }))).toEqual(['invalid-prop']);
 });
