@@ -2,6 +2,7 @@ import type { Finding, Report } from '../../../diagnostics/rule.js';
 import { quote } from '../../../diagnostics/wording.js';
 import { requireProp } from '../../../model/read.js';
 import { unusedProp } from '../../../plan/rules/unused-props.js';
+import { toYaml } from '../../../tree/yaml.js';
 import { duplicates } from '../../../util/collections.js';
 import type { CiliumProps } from '../cilium.js';
 import { isOlderThan, type Installation } from '../resolve.js';
@@ -109,6 +110,11 @@ const ciliumClusterName: CiliumCheck = {
       if (each.cluster.faulty.has('name')) continue;
       if (each.name.length > 32) yield fault(each, 'is longer than the 32 characters that Cilium allows');
       if (each.name === 'default' && each.mesh) yield fault(each, 'is not allowed in a mesh');
+      // Every chart writes a peer's name without quotes, and that of 1.17 the cluster's own too.
+      const isUnquoted = each.mesh ?? (each.install && isOlderThan(each, 18));
+      if (isUnquoted && toYaml([each.name]).startsWith('"')) {
+        yield fault(each, "is not text in YAML without quotes, which is how Cilium's chart writes it");
+      }
     }
     for (const mesh of input.meshes) {
       for (const [first, again] of duplicates(installationsIn(mesh, input), ({ name }) => name)) {
