@@ -84,17 +84,19 @@ export function namespaceLayer(placement: Placement, emitting: Emitting): Layer 
   const apps = [...new Set([...instances.keys(), ...services.keys()])].filter(({ source }) => source !== undefined);
   const distinctApps = [...groupBy(apps, ({ name }) => name).values()].map(([first]) => first);
   const crdsFrom = allPolicies.length > 0 && dialect.crdsFrom !== undefined ? [dialect.crdsFrom] : [];
+  const files = [
+    drawFile('namespace.yaml', { place: { at: namespace } }, (scope) => {
+      if (namespace.create) writeNamespace(scope, namespace);
+      writePolicies(scope, policies.get(undefined) ?? [], dialect);
+    }),
+    ...(guest ? [] : [constructsFile({ cluster, namespace }, report)]),
+    ...sortedBy(distinctApps, ({ name }) => name).flatMap(filesOf),
+  ];
+  manifests.checkLayer(files);
   return {
     section: 'namespaces',
     name: namespace.name,
-    files: [
-      drawFile('namespace.yaml', { place: { at: namespace } }, (scope) => {
-        if (namespace.create) writeNamespace(scope, namespace);
-        writePolicies(scope, policies.get(undefined) ?? [], dialect);
-      }),
-      ...(guest ? [] : [constructsFile({ cluster, namespace }, report)]),
-      ...sortedBy(distinctApps, ({ name }) => name).flatMap(filesOf),
-    ],
+    files,
     dependsOn: [...crdsFrom, ...(guest ? [] : dependencyNames(plan.dependencies.get(namespace)))],
     decrypts: true,
   };

@@ -66,6 +66,9 @@ function holdsData(object: KubeObject): boolean {
   );
 }
 
+/** `kubectl get` prints these. They tie an object to one moment in one cluster, and server-side apply refuses it. */
+const SERVER_FIELDS: readonly string[] = ['managedFields', 'resourceVersion', 'uid'];
+
 /** A user's object as it is to be applied: in a namespace if it needs one, and safe from pruning if it holds data. */
 export function settled(object: KubeObject, namespace: string | undefined): KubeObject {
   const { metadata } = object;
@@ -74,7 +77,8 @@ export function settled(object: KubeObject, namespace: string | undefined): Kube
   return {
     ...object,
     metadata: {
-      ...metadata,
+      ...Object.fromEntries(Object.entries(metadata).filter(([field]) => !SERVER_FIELDS.includes(field))),
+      name: metadata.name,
       namespace: isClusterScoped(object) ? undefined : metadata.namespace || namespace,
       annotations: holdsData(object) && !isDecided ? { ...annotations, ...NEVER_PRUNED } : metadata.annotations,
     },

@@ -6,14 +6,14 @@ import type { Report, Rule } from '../../diagnostics/rule.js';
 import { closest, messageOf, quote } from '../../diagnostics/wording.js';
 import type { App, Instance } from '../../plan/types.js';
 import { readYamlDocuments } from '../../tree/read-yaml.js';
-import { toYaml } from '../../tree/yaml.js';
 import { asList, getOrAdd, sortedBy } from '../../util/collections.js';
-import { isPlainRecord } from '../../util/records.js';
+import { valueAt } from '../../util/records.js';
 import type { Entry, LayerFile, Patch } from '../layer.js';
-import { groupOf, NEVER_PRUNED, PRUNE_KEY, settled, type KubeObject } from '../objects.js';
+import { describeObject, identityOf, settled, type KubeObject } from '../objects.js';
 import { MANIFESTS_APP } from '../rules/emitted.js';
 import { unpacked, whyNotAnObject } from './documents.js';
 import { copyNames, filesAt, neighboursOf, type FoundFile } from './manifest-paths.js';
+import { ASSUMED_NAMESPACE, patchFor } from './patches.js';
 
 const SETTINGS = 'apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: settings\n';
 
@@ -42,31 +42,18 @@ export const invalidManifest: Rule = {
 const NOT_AN_OBJECT =
   'Each document needs a readable apiVersion, kind and metadata.name. Keep other YAML out of manifests, and let SOPS encrypt only data and stringData.';
 
-/** The bytes of a copy never change, so kustomize makes the changes that `settled` decided on. */
-function patchFor(written: KubeObject, { metadata }: KubeObject): Patch[] {
-  const operations: object[] = [];
-  const add = (path: string, value: unknown): unknown => operations.push({ op: 'add', path, value });
-  if (metadata.annotations !== written.metadata.annotations) {
-    if (!isPlainRecord(written.metadata.annotations)) add('/metadata/annotations', NEVER_PRUNED);
-    else add(`/metadata/annotations/${PRUNE_KEY.replace('/', '~1')}`, 'disabled');
-  }
-  if (metadata.namespace !== undefined && !written.metadata.namespace) add('/metadata/namespace', metadata.namespace);
-  if (operations.length === 0) return [];
-  // A target's fields are regular expressions, and to kustomize a missing namespace is "default".
-  const literal = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
-  const target = {
-    group: literal(groupOf(written)) || undefined,
-    version: literal(written.apiVersion.slice(written.apiVersion.indexOf('/') + 1)),
-    kind: literal(written.kind),
-    name: literal(metadata.name),
-    namespace: metadata.namespace && literal(written.metadata.namespace || 'default'),
-  };
-  return [{ target, patch: toYaml([operations]) }];
+/** Such a document builds nothing here, and has no kind that a cluster knows. */
+function isKustomization(path: string, document: unknown): boolean {
+  const apiVersion = String(valueAt(document, 'apiVersion'));
+  const isNamedSo = /^kustomization\.ya?ml$/.test(basename(path));
+  return apiVersion.startsWith('kustomize.config.k8s.io/') || (isNamedSo && !apiVersion.includes('fluxcd'));
 }
 
 /** Reads users' manifests, each file once however many clusters it goes to. */
 export class Manifests {
   private readonly parsed = new Map<string, { bytes: Uint8Array } & ReturnType<typeof readYamlDocuments>>();
+  /** The objects that get their namespace from a patch. */
+  private readonly placed = new WeakSet<Entry>();
   /** The apps that a reported mistake has cost some objects. */
   readonly incomplete = new Set<App>();
 
@@ -82,6 +69,25 @@ export class Manifests {
       this.refuse(app, `The manifests of ${quote(app.id)} hold no object.`, 'Name the files that do.');
     }
     return sortedBy(files, ({ name }) => name);
+  }
+
+  /** kustomize loads a whole layer before it patches, and refuses what then looks like one object twice. */
+  checkLayer(files: readonly LayerFile[]): void {
+    const entries = files.flatMap((file) => file.entries);
+    const inDefault = entries.filter(({ object }) => object.metadata.namespace === ASSUMED_NAMESPACE);
+    if (inDefault.length === 0) return;
+    const taken = new Map(inDefault.map((entry) => [identityOf(entry.object), entry]));
+    for (const { object, place } of entries.filter((entry) => this.placed.has(entry))) {
+      const { metadata } = object;
+      const twin = taken.get(identityOf({ ...object, metadata: { ...metadata, namespace: ASSUMED_NAMESPACE } }));
+      if (!twin || metadata.namespace === ASSUMED_NAMESPACE) continue;
+      this.report(invalidManifest, {
+        ...place,
+        other: twin.place.at,
+        message: `This has no namespace, so kustomize takes it for the ${describeObject(twin.object)}.`,
+        hint: `Add namespace: ${metadata.namespace} to its metadata.`,
+      });
+    }
   }
 
   private refuse(app: App, message: string, hint: string): [] {
@@ -139,17 +145,27 @@ export class Manifests {
     for (const { value: document, line } of file.documents) {
       for (const value of unpacked(document)) {
         const problem = whyNotAnObject(value);
-        const written = value as KubeObject;
-        if (/^kustomization\.ya?ml$/.test(basename(path)) && !String(written?.apiVersion).includes('fluxcd')) {
+        if (isKustomization(path, value)) {
           const hint = 'Name the plain manifests, or the saved output of "kustomize build".';
           invalid(at(line), 'Manifests are copied, not built, so this kustomization would be ignored.', hint);
-        } else if (problem !== undefined) {
-          invalid(at(line), `This is not a Kubernetes object: it ${problem}.`, NOT_AN_OBJECT);
-        } else {
-          const object = settled(written, app.namespace.name);
-          entries.push({ object, place: { at: at(line) }, app, origin: 'manifests' });
-          patches.push(...patchFor(written, object));
+          continue;
         }
+        if (problem !== undefined) {
+          invalid(at(line), `This is not a Kubernetes object: it ${problem}.`, NOT_AN_OBJECT);
+          continue;
+        }
+        const written = value as KubeObject;
+        const object = settled(written, app.namespace.name);
+        const entry: Entry = { object, place: { at: at(line) }, app, origin: 'manifests' };
+        const patch = patchFor(written, object);
+        // kustomize keeps the former names of a patched object in a list with commas, and crashes on reading it back.
+        if (patch && object.metadata.name.includes(',')) {
+          const message = `kustomize cannot patch the ${describeObject(object)}, whose name holds a comma.`;
+          invalid(at(line), message, 'Rename it, or give it a namespace and no uid, resourceVersion or managedFields.');
+        }
+        if (!written.metadata.namespace) this.placed.add(entry);
+        entries.push(entry);
+        if (patch) patches.push(patch);
       }
     }
     return entries.length > 0 ? [{ name, entries, copy: { bytes, patches } }] : [];
