@@ -1,4 +1,4 @@
-import { checkGoSyntax, parseLikeGo } from './yaml-syntax.js';
+import { NO_BREAK_SPACE, checkGoSyntax, parseLikeGo } from './yaml-syntax.js';
 import { YamlProblem, decodeYamlText } from './yaml-text.js';
 import type { YamlText } from './yaml-text.js';
 import { readValues } from './yaml-values.js';
@@ -30,6 +30,26 @@ function asTemplateProblem({ text }: YamlText, { line }: YamlProblem): YamlProbl
   return undefined;
 }
 
+/** What comes along when text is pasted. Each pattern ends just before the character at fault. */
+const PASTED: readonly (readonly [pattern: RegExp, message: string, hint: string])[] = [
+  [/^(?=```)/, 'This is a Markdown code fence, not YAML.', 'Remove this line and the closing one.'],
+  [/^ *(?=\/[/*])/, 'Neither YAML nor JSON has comments of this kind.', 'Remove it, or start it with "#".'],
+  [/^ *(?:- +)*(?:-|[\w./-]+:|"[^"]*":)?(?=\xA0)/, ...NO_BREAK_SPACE],
+];
+
+/** The parser reads on, and complains of the indentation of this line or the next. */
+function asPastedProblem({ text }: YamlText, { line }: YamlProblem): YamlProblem | undefined {
+  const lines = text.split('\n');
+  // A first line of either kind makes one long string of all that follows, up to the first ": ".
+  for (const number of [line, line - 1, 1]) {
+    for (const [pattern, message, hint] of PASTED) {
+      const found = pattern.exec(lines[number - 1] ?? '');
+      if (found) return new YamlProblem(message, hint, number, found[0].length + 1);
+    }
+  }
+  return undefined;
+}
+
 function isEmpty(value: unknown): boolean {
   return value === null || (typeof value === 'object' && Object.keys(value).length === 0);
 }
@@ -40,7 +60,8 @@ function readDocuments(original: YamlText): YamlDocument[] {
     checkGoSyntax(source, events);
     return readValues(source, events).filter(({ value }) => !isEmpty(value));
   } catch (error) {
-    throw (error instanceof YamlProblem && asTemplateProblem(original, error)) || error;
+    if (!(error instanceof YamlProblem)) throw error;
+    throw asTemplateProblem(original, error) ?? asPastedProblem(original, error) ?? error;
   }
 }
 

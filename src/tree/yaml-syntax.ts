@@ -11,6 +11,11 @@ const MAX_REPAIRS = 500;
 const TAB_HERE = 'kustomize cannot read a tab here.';
 const USE_SPACES = 'Indent with spaces.';
 
+export const NO_BREAK_SPACE = [
+  'This is a no-break space (U+00A0), which YAML takes for a letter.',
+  'Type an ordinary space. If the character is meant, put the text in quotes.',
+] as const;
+
 const HINTS: readonly (readonly [reason: RegExp, hint: string])[] = [
   [/^tab /, USE_SPACES],
   [/quoted scalar/, 'Close the quotes.'],
@@ -71,6 +76,8 @@ function checkScalar(source: YamlText, event: ScalarEvent, isInFlow: boolean): v
   const refuse = (found: RegExpExecArray | null | undefined, message: string, hint: string): void => {
     if (found) throw source.problemAt(event.valueStart + found.index + found[0].length - 1, message, hint);
   };
+  // As indentation, it gives a valid file in which the key has moved to the top level.
+  if (event.style === SCALAR_STYLE.PLAIN) refuse(/^(?:-|[\w./-]+:)?\xA0/.exec(raw), ...NO_BREAK_SPACE);
   if (event.style === SCALAR_STYLE.DOUBLE_QUOTED) {
     refuse(
       Array.from(raw.matchAll(/\\(?:(?=(\/|(?:u|U0000)[Dd][89A-Fa-f]))|[^])/g)).find(([, bad]) => bad),
