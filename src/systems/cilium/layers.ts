@@ -25,7 +25,8 @@ export function releaseLayer(installation: Installation, values: unknown): Layer
   // The names are those of `helm install cilium -n kube-system`, so Flux finds that release and upgrades it in place.
   const metadata = { name: 'cilium', namespace: 'kube-system', annotations: NEVER_PRUNED };
   // Helm would wait for the mesh's address, which comes from a pool that in turn waits for this release.
-  const disableWait = (installation.mesh ?? installation.pool[0]) ? true : undefined;
+  // Before 1.19 it would also wait for pods that need certificates, which a hook makes only after the wait.
+  const disableWait = (installation.mesh ?? installation.pool[0] ?? isOlderThan(installation, 19)) ? true : undefined;
   const file = drawFile('cilium.yaml', { place: { at: installation } }, (scope) =>
     writeRelease(scope, metadata, chartOf(installation), {
       // A failed install is never retried, because Flux would uninstall the network in between.

@@ -149,8 +149,9 @@ function defaultsOf(installation: Installation): HelmValues {
     envoy: { rollOutPods: true },
     // The allocator refuses an IPv6 range of more than 65,536 node blocks.
     ipam: { mode: 'cluster-pool', operator: { clusterPoolIPv6MaskSize: v6 && Math.min(prefixLength(v6) + 16, 120) } },
+    // The chart's own way puts new private keys in every render, and renews nothing between upgrades.
+    hubble: { tls: { auto: { ...auto, method: 'cronJob' } } },
     ...(mesh && {
-      hubble: { tls: { auto } },
       clustermesh: {
         policyDefaultLocalCluster: isOlderThan(installation, 18) ? undefined : true,
         apiserver: { tls: { auto } },
