@@ -6,7 +6,7 @@ import type { Plan } from '../../plan/types.js';
 import { toYaml } from '../../tree/yaml.js';
 import { sortedBy } from '../../util/collections.js';
 import { chartOf } from './layers.js';
-import type { CiliumFleet, CiliumMesh, Installation } from './resolve.js';
+import { isOlderThan, type CiliumFleet, type CiliumMesh, type Installation } from './resolve.js';
 import { MESH_PORT, mergeSettings, meshSettings, usesSctp } from './values.js';
 
 export const VALUES_FILE = 'cilium-values.yaml';
@@ -60,32 +60,44 @@ function sharedCa({ name }: CiliumMesh): Step {
   };
 }
 
-const IPSEC_KEY: Step = {
-  title: 'Install the IPsec key',
-  body: [
-    'Make it once, and give every cluster of a mesh the same one.',
-    commands(
-      `test -f "$SECRETS/ipsec-keys" || printf '3+ rfc4106(gcm(aes)) %s 128' "$(openssl rand -hex 20)" > "$SECRETS/ipsec-keys"`,
-      `${KUBECTL} create secret generic cilium-ipsec-keys --from-file=keys="$SECRETS/ipsec-keys"`,
-    ),
-  ],
-};
+function ipsecKey({ cluster, mesh }: Installation): Step {
+  const file = mesh ? `"$SECRETS/${mesh.name}.mesh/ipsec-keys"` : `"$SECRETS/${cluster.name}.ipsec-keys"`;
+  return {
+    title: 'Install the IPsec key',
+    body: [
+      `The first command makes it, unless it exists.${mesh ? ` Every member of \`${mesh.name}\` must have the same one.` : ''}`,
+      commands(
+        `test -f ${file} ||`,
+        `  (umask 077 && key=$(openssl rand -hex 20) && printf '3+ rfc4106(gcm(aes)) %s 128' "$key" > ${file})`,
+        `${KUBECTL} create secret generic cilium-ipsec-keys --from-file=keys=${file}`,
+      ),
+    ],
+  };
+}
+
+/** Helm reads `--values` as a line of CSV, so a path with a comma or a quote comes in by standard input. */
+function valuesOption(path: string): string {
+  return /[",]/.test(path) ? `--values - < ${shellWord(path)}` : `--values ${shellWord(path)}`;
+}
 
 function install(installation: Installation, plan: Plan): Step {
   const { cluster, props } = installation;
   const chart = chartOf(installation);
   const url = ociUrl(chart);
   const source = url === undefined ? `cilium --repo ${shellWord(chart.repository)}` : shellWord(url);
-  const values = shellWord(repositoryPath(plan, cluster, 'bootstrap', VALUES_FILE));
+  const values = valuesOption(repositoryPath(plan, cluster, 'bootstrap', VALUES_FILE));
   const kubeProxy =
     props.kubeProxyReplacement === false ? 'needs kube-proxy' : 'replaces kube-proxy, so create the cluster without it';
+  const hook = isOlderThan(installation, 19)
+    ? ' Helm waits for a Job that makes certificates, so a node without taints must have joined.'
+    : '';
   return {
     title: 'Install Cilium',
     body: [
-      `Flux needs a pod network, so this comes first, and Flux then adopts the release. Cilium ${kubeProxy}. Do not add \`--wait\`: no load balancer has its address yet.`,
+      `Flux needs a pod network, so this comes first, and Flux then adopts the release. Cilium ${kubeProxy}. Do not add \`--wait\`: no load balancer has its address yet.${hook}`,
       commands(
         `helm upgrade --install cilium ${source} --version ${chart.version} \\`,
-        `  --namespace kube-system --values ${values}`,
+        `  --namespace kube-system ${values}`,
         `${KUBECTL} rollout status daemonset/cilium --timeout=10m`,
       ),
       "If Cilium was there before, these values replace all of its own, so first move those that you need into `cilium({ values })`. If they change the cluster's name or id, restart every pod afterwards.",
@@ -116,7 +128,7 @@ export function stepsBeforeFlux(installation: Installation, fleet: CiliumFleet, 
   const { mesh, encryption } = installation;
   return [
     ...(mesh ? [...firewall(installation, mesh), sharedCa(mesh)] : []),
-    ...(installation.install && encryption === 'ipsec' ? [IPSEC_KEY] : []),
+    ...(installation.install && encryption === 'ipsec' ? [ipsecKey(installation)] : []),
     installation.install ? install(installation, plan) : checkForeign(installation, fleet, plan),
   ];
 }
@@ -124,7 +136,10 @@ export function stepsBeforeFlux(installation: Installation, fleet: CiliumFleet, 
 export function stepsAfterFlux({ mesh, cluster }: Installation): Step[] {
   const address = mesh?.entries.find((member) => member.cluster === cluster)?.address?.address;
   if (address === undefined) return [];
-  const text = `The Service should have the address \`${address}\`. Once every member has come this far, the second command shows each as ready.`;
+  // The chart has no setting for the Service's family.
+  const family =
+    cluster.podCidrs.length > 1 ? ", which it gets only if that is of the cluster's primary IP family" : '';
+  const text = `The Service should have the address \`${address}\`${family}. Once every member has come this far, the second command shows each as ready.`;
   const checks = commands(
     `${KUBECTL} get service clustermesh-apiserver`,
     `${KUBECTL} exec daemonset/cilium --container=cilium-agent -- cilium-dbg status --all-clusters`,
