@@ -18,8 +18,8 @@ export interface Reply {
 }
 
 /**
- * A kube-apiserver and its etcd, on loopback, with no controller and no node. It is spoken to directly, so no
- * kubeconfig is ever read and a test cannot reach the developer's own cluster.
+ * A kube-apiserver and its etcd, on loopback, with no controller and no node. It is spoken to directly, or
+ * through a kubeconfig of its own, so a test cannot reach the developer's own cluster.
  */
 export class ApiServer {
   private readonly token = randomUUID();
@@ -49,6 +49,24 @@ export class ApiServer {
 
   get(path: string): Promise<Reply> {
     return this.send('GET', path);
+  }
+
+  /** Writes a kubeconfig that knows this server alone, and gives its path. */
+  kubeconfig(): string {
+    if (!this.folder) throw new Error('The API server is not running.');
+    const cluster = {
+      server: `https://${LOOPBACK}:${this.port}`,
+      'certificate-authority': 'certificates/apiserver.crt',
+    };
+    const config = {
+      'current-context': 'judge',
+      contexts: [{ name: 'judge', context: { cluster: 'judge', user: 'judge' } }],
+      clusters: [{ name: 'judge', cluster }],
+      users: [{ name: 'judge', user: { token: this.token } }],
+    };
+    const path = join(this.folder, 'kubeconfig');
+    writeFileSync(path, JSON.stringify(config), { mode: 0o600 });
+    return path;
   }
 
   /** Server-side apply, as Flux does it. YAML goes as text, so that Go decides what each scalar means. */

@@ -3,7 +3,7 @@ import { accessSync, constants, existsSync } from 'node:fs';
 import { delimiter, join, resolve } from 'node:path';
 
 /** Something outside the project that a suite needs: a program on PATH, or the folder of upstream schemas. */
-export type Judge = 'etcd' | 'kube-apiserver' | 'kustomize' | 'upstream';
+export type Judge = 'etcd' | 'kube-apiserver' | 'kubectl' | 'kustomize' | 'upstream';
 
 export const CLUSTER_JUDGES: readonly Judge[] = ['etcd', 'kube-apiserver', 'kustomize', 'upstream'];
 
