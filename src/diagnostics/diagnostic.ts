@@ -31,8 +31,8 @@ export function hasErrors(diagnostics: readonly Diagnostic[]): boolean {
 }
 
 /** Equal for two reports of one mistake. */
-export function identityOf({ code, position, message }: Diagnostic): string {
-  return JSON.stringify([code, position, message]);
+export function identityOf({ code, position, prop, message }: Diagnostic): string {
+  return JSON.stringify([code, position, prop, message]);
 }
 
 /** In the order of the source, without the repeats that come from finding one mistake once per cluster. */

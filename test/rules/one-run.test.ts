@@ -20,6 +20,11 @@ test('one run reports the mistakes of every stage, in the order of the source', 
   expect(diagnostics.map(({ code }) => code)).toEqual(Object.keys(mistakes));
 });
 
+test('the same mistake in two props of one declaration is reported at each', () => {
+  const { diagnostics } = compileSnippet({ source: `allow({ from: 'shpo', to: 'shpo', ports: [80] });\n` });
+  expect(diagnostics.map(({ marked }) => marked)).toEqual(['from', 'to']);
+});
+
 describe('in a fleet where much depends on each prop', () => {
   const SOURCE = `
 const lyon = site({ name: 'lyon' });

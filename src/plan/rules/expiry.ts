@@ -32,7 +32,7 @@ export function* expiredBy(today: string, declarations: Iterable<Declared<unknow
       const prop = [...path, 'expires'];
       const day = valueAt(declared.props, ...prop);
       if (typeof day !== 'string' || day >= today) continue;
-      // Two calls of one app share a position, and would otherwise count as one diagnostic.
+      // Two calls of one app share a position, so JSON output tells them apart only by the message.
       const entry = path.at(-2) === 'calls' ? ` as ${formatPath(path)}` : '';
       const message = `${what} expired on ${day}, and is still in force${entry}.`;
       yield { at: declared, prop, message, hint: 'Remove it, or set a later day.' };
