@@ -24,6 +24,8 @@ ruleCases('invalid-workload', [
     'requests 2 of cpu, but its limit is 1',
     'cpu',
   ],
+  [web(`resources: { limits: { cpu: 1, 'hugepages-2Mi': '«3→4»Mi' } }`), 'no whole number of pages', `'hugepages-2Mi'`],
+  [web(`resources: { limits: { «→cpu: 1, »'hugepages-2Mi': '4Mi' } }`), 'for no cpu or memory', `'hugepages-2Mi'`],
   [web(`initContainers: [{ name: '«web→setup»' }]`), 'two containers named "web"', 'initContainers'],
   [
     web(`volumes: { ${volume('a', 'emptyDir: {}')}, b: { mountPath: '/«a→b»', emptyDir: {} } }`),

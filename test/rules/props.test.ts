@@ -30,6 +30,9 @@ ruleCases('missing-prop', [
 ]);
 
 ruleCases('invalid-prop', [
+  [web(`resources: { limits: { '«requests.→»a.io/gpu': 1 } }`), 'a resource name', `'requests.a.io/gpu'`],
+  [web(`resources: { limits: { cpu: 1, 'hugepages-«big→2Mi»': '4Mi' } }`), 'a resource name', `'hugepages-big'`],
+  [web(`env: { TIER: { field: "metadata.labels['«a/→»a/Tier']" } }`), 'the downward API', 'field'],
   [web(`name: «'Web_1'→'web-1'»`), 'but is "Web_1". Use a name such as "web-1"', 'name'],
   [web(`name: 'w'.repeat(«64→63»)`), 'at most 63', 'name'],
   [web(`name: «7→'seven'»`), 'but is 7', 'name'],

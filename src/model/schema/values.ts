@@ -73,12 +73,11 @@ export function safeKey(key: Schema): Schema {
   );
 }
 
+/** The source of a regular expression for the name of a label, an annotation or an extended resource. */
+export const QUALIFIED_NAME = `(?:(?=[^/]{1,253}/)${SUBDOMAIN}/)?${LABEL_VALUE}`;
+
 export const labelKey = safeKey(
-  matching(
-    'a label key',
-    new RegExp(`^(?:(?=[^/]{1,253}/)${SUBDOMAIN}/)?${LABEL_VALUE}$`),
-    "'tier' or 'example.org/tier'",
-  ),
+  matching('a label key', new RegExp(`^${QUALIFIED_NAME}$`), "'tier' or 'example.org/tier'"),
 );
 export const labelValue = matching(
   'a label value: at most 63 letters, digits, "-", "_" and "."',

@@ -26,7 +26,9 @@ const configMapRef = options<container.ConfigMapKeyRef>({ configMap: is.objectNa
 const fieldRef = options<container.FieldRef>({
   field: is.matching(
     'a field that the downward API offers',
-    /^(metadata\.(name|namespace|uid|(labels|annotations)\['[a-z0-9][-\w./]*'\])|spec\.(nodeName|serviceAccountName)|status\.(host|pod)IPs?)$/,
+    new RegExp(
+      String.raw`^(metadata\.(name|namespace|uid|(labels|annotations)\['${is.QUALIFIED_NAME}'\])|spec\.(nodeName|serviceAccountName)|status\.(host|pod)IPs?)$`,
+    ),
     "'metadata.name', 'spec.nodeName' or 'status.podIP'",
   ),
 });
@@ -51,7 +53,9 @@ const size = refined<string>(bytes, (value) =>
 const quantities = recordOf(
   is.matching(
     'a resource name',
-    /^(cpu|memory|ephemeral-storage|hugepages-\w+|[-a-z0-9.]+\/[-\w.]+)$/,
+    new RegExp(
+      String.raw`^(cpu|memory|ephemeral-storage|hugepages-[1-9]\d*[KMG]i|(?!requests\.)(?=.*/)${is.QUALIFIED_NAME})$`,
+    ),
     "'cpu' or 'memory'",
   ),
   (name) => (name === 'cpu' ? cores : name.includes('/') ? devices : bytes),

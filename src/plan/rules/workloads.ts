@@ -56,6 +56,26 @@ function* resourceFaults(
   }
 }
 
+function* hugePageFaults(instance: Instance, resources: Resources, path: PropPath): Generator<Finding> {
+  const { app } = instance;
+  const amounts = { ...resources.requests, ...resources.limits };
+  for (const [name, amount] of Object.entries(resources.limits ?? {})) {
+    if (!name.startsWith('hugepages-')) continue;
+    const place = { at: app, prop: writtenAt(instance, ...path, 'limits', name) };
+    const subject = `${quote(app.id)} asks for ${quote(amount)} of ${name}`;
+    if ((parseQuantity(amount) ?? 0) % (parseQuantity(name.slice('hugepages-'.length)) ?? 1) !== 0) {
+      yield {
+        ...place,
+        message: `${subject}, which is no whole number of pages.`,
+        hint: 'Use a multiple of the page size.',
+      };
+    }
+    if (amounts.cpu === undefined && amounts.memory === undefined) {
+      yield { ...place, message: `${subject}, but for no cpu or memory.`, hint: 'Request one of those too.' };
+    }
+  }
+}
+
 function* podFaults(instance: Instance): Generator<Finding> {
   const { app, props } = instance;
   const fault = (prop: PropPath, problem: string, hint: string): Finding => ({
@@ -65,9 +85,11 @@ function* podFaults(instance: Instance): Generator<Finding> {
     hint,
   });
   const { initContainers = [], volumes = {}, resources = {}, security } = props;
-  yield* resourceFaults(instance, resources, ['resources']);
-  for (const [index, container] of initContainers.entries()) {
-    yield* resourceFaults(instance, container.resources ?? {}, ['initContainers', index, 'resources']);
+  for (const faultsOf of [resourceFaults, hugePageFaults]) {
+    yield* faultsOf(instance, resources, ['resources']);
+    for (const [index, container] of initContainers.entries()) {
+      yield* faultsOf(instance, container.resources ?? {}, ['initContainers', index, 'resources']);
+    }
   }
   for (const [name] of duplicates([app.name, ...initContainers.map((each) => each.name)], (each) => each)) {
     yield fault(['initContainers'], `has two containers named ${quote(name)}`, 'Rename the init container.');
