@@ -48,7 +48,7 @@ export interface ClusterProps extends Waivable {
   readonly apiServerAddresses?: OneOrMany<string>;
   /** The pod range, or one range of each family. Required to install Cilium, in a mesh, and by `world()` without Cilium. */
   readonly podCidr?: OneOrMany<string>;
-  /** The Service range, or one range of each family. */
+  /** The Service range, or one range of each family with the primary one first. */
   readonly serviceCidr?: OneOrMany<string>;
   /** The ranges that hold the nodes' addresses. Required by `nodes()` on a cluster without Cilium. */
   readonly nodeCidr?: OneOrMany<string>;

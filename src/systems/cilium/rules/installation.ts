@@ -95,7 +95,7 @@ const ciliumVersion: CiliumCheck = {
 const ciliumClusterName: CiliumCheck = {
   code: 'cilium-cluster-name',
   severity: 'error',
-  why: 'Policies and peers know a cluster by its name in Cilium. That has at most 32 characters, and in a mesh it is unique and not `default`.',
+  why: 'Policies and peers know a cluster by its name in Cilium. That has at most 32 characters, and in a mesh it is unique and not `default`. The chart writes it without quotes, so it may not read as a number or a boolean.',
   example: {
     source: exampleCluster('north', 3).replace(`'north'`, `'production-north-frontend-cluster-1'`),
     fix: ['production-north-frontend-cluster-1', 'prod-north-1'],

@@ -1,7 +1,7 @@
 import type { Report } from '../../../diagnostics/rule.js';
 import { quote } from '../../../diagnostics/wording.js';
 import { invalidProp, requireProp } from '../../../model/read.js';
-import { contains } from '../../../net/addresses.js';
+import { cidrsOf, contains } from '../../../net/addresses.js';
 import type { Place } from '../../../plan/types.js';
 import { duplicates } from '../../../util/collections.js';
 import { valueAt } from '../../../util/records.js';
@@ -132,8 +132,34 @@ const meshAddressOutsidePool: CiliumCheck = {
   },
 };
 
+const meshAddressFamily: CiliumCheck = {
+  code: 'mesh-address-family',
+  severity: 'error',
+  waivable: true,
+  why: "The chart gives the mesh API's Service the cluster's primary IP family, which is that of the first `serviceCidr`. It would never get an address of the other.",
+  example: exampleMesh(`'10.104.0.0/16'`, `['fd00:104::/112', '10.104.0.0/16']`),
+  *check({ meshes, installations }) {
+    for (const mesh of meshes) {
+      for (const member of mesh.entries) {
+        const { cluster, address } = member;
+        const [primary] = cidrsOf(cluster.props.serviceCidr);
+        if (!address || !primary || primary.family === address.family) continue;
+        if (!installations.get(cluster)?.install) continue;
+        yield {
+          ...placeOf(mesh, member, 'address'),
+          other: cluster,
+          otherProp: ['serviceCidr'],
+          message: `The mesh address ${address.address} is IPv${address.family}, but the primary family of ${quote(cluster.name)} is IPv${primary.family}.`,
+          hint: `Use an IPv${primary.family} address, or list serviceCidr in the order that the API server has it.`,
+        };
+      }
+    }
+  },
+};
+
 export const memberChecks: readonly CiliumCheck[] = [
   duplicateMeshId,
+  meshAddressFamily,
   meshAddressOutsidePool,
   meshIdOutOfRange,
   meshNeedsCilium,
