@@ -18,7 +18,8 @@ export interface HttpLimit {
    */
   readonly method?: OneOrMany<HttpMethod>;
   /**
-   * A regular expression (RE2) for the whole path with its query, such as `'/api/.*'`.
+   * A regular expression (RE2) for the whole path with its query, such as `'/api/.*'`. Envoy takes only
+   * small ones, so prefer `+` to `{1,64}`.
    * @default any
    */
   readonly path?: string;

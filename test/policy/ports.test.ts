@@ -154,7 +154,7 @@ describe('HTTP limits', () => {
     ]);
   });
 
-  test.each(['/v\\d+/\\w+\\.json', '/[^/]+\\?q=.*', '/a\\\\h', '/\\p{L}+\\x2F'])('take the path %s', (path) => {
+  test.each(['/v\\d+/\\w+\\.json', '/[^/]+\\?q=.*', '/a\\\\h', '/\\w+\\x2F'])('take the path %s', (path) => {
     expect(egressOf(east, { ports: 8080, http: { path } })[0].toPorts[0].rules.http).toEqual([{ path }]);
   });
 

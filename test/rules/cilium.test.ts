@@ -61,7 +61,20 @@ ruleCases('cilium-cluster-name', [
   [axis({ cilium: `install: false, clusterName: '«north→s»'` }), '"north" is used twice', 'clusterName'],
 ]);
 
+const limitedTo = (path: string) => `allow({ from: shop, to: shop, ports: [80], http: { path: '${path}' } });\n`;
+
+ruleCases('http-path-too-complex', [
+  [limitedTo('/users/[^/]{1,«16→8»}'), 'about 154 steps', 'to'],
+  [limitedTo('/«\\\\p{L}→[a-z]»+'), 'Envoy takes at most 100', 'to'],
+  [limitedTo(`«${'/[^/]+'.repeat(10)}→${'/[^/]+'.repeat(9)}»`), 'about 104 steps', 'to'],
+]);
+
 ruleCases('cilium-version', [
+  [
+    north({ cilium: `version: '1.«18→19».2', loadBalancer: { cidr: 'fd00:3::/120', announce: 'l2' }` }),
+    'cannot announce an IPv6 pool',
+    'version',
+  ],
   [north({ cilium: `version: '1.«21→20».0'` }), 'Cilium 1.21.0 in "north" is not supported', 'version'],
   [north({ cilium: `version: '1.«16→21».0', install: false` }), 'Cilium 1.16.0', 'version'],
   [axis({ cilium: `version: '1.«16→18».9'` }), 'Cilium 1.16.9 in "south"', 'version'],

@@ -6,6 +6,7 @@ import { crdsFrom, poolLayer, releaseLayer } from './layers.js';
 import { writePolicy } from './policy.js';
 import { resolveCilium, type CiliumFleet, type Installation } from './resolve.js';
 import { addressChecks, checkPoolRanges } from './rules/addresses.js';
+import { httpPathTooComplex } from './rules/http.js';
 import { checkInstallationProps, installationChecks } from './rules/installation.js';
 import { checkMemberProps, memberChecks } from './rules/members.js';
 import { meshChecks } from './rules/mesh.js';
@@ -14,7 +15,14 @@ import { checkPrivateKeys, valuesChecks } from './rules/values.js';
 import { stepsAfterFlux, stepsBeforeFlux, VALUES_FILE } from './steps.js';
 import { helmValuesOf } from './values.js';
 
-const checks = [...installationChecks, ...valuesChecks, ...memberChecks, ...meshChecks, ...addressChecks];
+const checks = [
+  ...installationChecks,
+  ...valuesChecks,
+  ...memberChecks,
+  ...meshChecks,
+  ...addressChecks,
+  httpPathTooComplex,
+];
 
 function contribution(installation: Installation, fleet: CiliumFleet, plan: Plan, report: Report): Contribution {
   const { install, pool } = installation;

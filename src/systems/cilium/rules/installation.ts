@@ -81,6 +81,10 @@ const ciliumVersion: CiliumCheck = {
       if (onlyV6 && routing && routing !== 'native' && isOlderThan(installation, 18)) {
         yield fault('cannot tunnel over IPv6 alone', "Upgrade to 1.18, or use routing: 'native'.");
       }
+      const announcesV6 = props.loadBalancer?.announce && installation.pool.some(({ family }) => family === 6);
+      if (announcesV6 && isOlderThan(installation, 19)) {
+        yield fault('cannot announce an IPv6 pool over L2', 'Upgrade to 1.19, or keep only IPv4 in the pool.');
+      }
       if (mesh && /[1-9]/.test(mesh.props.cacheTTL ?? '') && isOlderThan(installation, 19)) {
         yield {
           ...fault('would ignore cacheTTL', 'Upgrade to 1.19, or remove cacheTTL from the mesh.'),
