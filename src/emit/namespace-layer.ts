@@ -37,10 +37,13 @@ export function podSecurityLabels(namespace: Namespace): Labels {
   );
 }
 
-function writeNamespace(scope: Construct, namespace: Namespace): void {
+/** A namespace that the fleet only visits may be someone else's, so Flux leaves it as it finds it. */
+const ONLY_IF_ABSENT: Labels = { 'kustomize.toolkit.fluxcd.io/ssa': 'IfNotPresent' };
+
+function writeNamespace(scope: Construct, { namespace, guest }: Placement): void {
   const { name, props } = namespace;
   const labels = { ...props.labels, ...podSecurityLabels(namespace) };
-  const annotations = { ...props.annotations, ...NEVER_PRUNED };
+  const annotations = { ...props.annotations, ...NEVER_PRUNED, ...(guest && ONLY_IF_ABSENT) };
   new k8s.KubeNamespace(scope, freeId(scope), { metadata: { name, labels, annotations } });
 }
 
@@ -86,7 +89,7 @@ export function namespaceLayer(placement: Placement, emitting: Emitting): Layer 
   const crdsFrom = allPolicies.length > 0 && dialect.crdsFrom !== undefined ? [dialect.crdsFrom] : [];
   const files = [
     drawFile('namespace.yaml', { place: { at: namespace } }, (scope) => {
-      if (namespace.create) writeNamespace(scope, namespace);
+      if (namespace.create) writeNamespace(scope, placement);
       writePolicies(scope, policies.get(undefined) ?? [], dialect);
     }),
     ...(guest ? [] : [constructsFile({ cluster, namespace }, report)]),

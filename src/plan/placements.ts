@@ -20,8 +20,8 @@ export function place(
       cluster,
       () => {
         const guest = !namespace.clusters.includes(cluster);
-        // Someone else's namespace, in a cluster that the fleet does not claim it in, may hold pods that we would cut off.
-        const denies = guest && !namespace.create ? OPEN : namespace.denies;
+        // Where the fleet does not claim the namespace, it may exist already, with pods that we would cut off.
+        const denies = guest ? OPEN : namespace.denies;
         return { namespace, cluster, guest, denies, instances: [], services: [] };
       },
     );

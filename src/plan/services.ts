@@ -1,3 +1,4 @@
+import { NAME_LABEL } from './apps.js';
 import { reachable, type Scope } from './flows.js';
 import type { App, Cluster, Service } from './types.js';
 
@@ -12,8 +13,12 @@ export function isServed({ ports, props }: App): boolean {
 /** Decides which Services each cluster needs, and what callers dial. */
 export class Services {
   private readonly byApp = new Map<App, Map<string, Service>>();
+  /** As `namespace/name`, the name labels by which apps without `image` are selected. */
+  private readonly borrowedNames: ReadonlySet<string>;
 
   constructor(private readonly scope: Scope) {
+    const others = scope.apps.filter(({ source }) => source !== 'image');
+    this.borrowedNames = new Set(others.map(({ namespace, selector }) => `${namespace.name}/${selector[NAME_LABEL]}`));
     for (const app of scope.apps) {
       for (const cluster of app.clusters) {
         if (app.source === 'image' || this.isShared(app, cluster)) this.add(app, cluster, undefined);
@@ -57,7 +62,10 @@ export class Services {
     const { share } = app.props;
     const runsHere = app.clusters.includes(cluster);
     const hasPods = only ? only === cluster : runsHere;
-    const selector = only && runsHere && !hasPods ? { ...app.selector, [ELSEWHERE_LABEL]: only.name } : app.selector;
+    // Local pods with the same labels would take every call, since the mesh prefers them.
+    const mayHaveTwins = runsHere || app.source !== 'image' || this.borrowedNames.has(app.id);
+    const selector =
+      !hasPods && mayHaveTwins ? { ...app.selector, [ELSEWHERE_LABEL]: only?.name ?? 'another-cluster' } : app.selector;
     const annotations = share && this.scope.meshOf.get(cluster)?.serviceAnnotations({ share, hasPods });
     const services = this.byApp.get(app) ?? new Map<string, Service>();
     this.byApp.set(

@@ -77,14 +77,18 @@ describe('a cluster that calls into a namespace which it does not have', () => {
     return build(mesh, db({ namespace: data, share: 'local-first' }), web({ calls: ['data/db'] }));
   };
 
-  test('gets the same Namespace, denied, with the Service and its own Flux layer', () => {
+  test('gets the Namespace unless it exists, the Service, its own Flux layer, and no policy', () => {
     const output = fleetWith({ labels: { team: 'data' } });
-    expect(output.find('west', 'Namespace', 'data')).toEqual(output.find('east', 'Namespace', 'data'));
+    const { metadata } = output.find('east', 'Namespace', 'data');
+    expect(output.find('west', 'Namespace', 'data').metadata).toEqual({
+      ...metadata,
+      annotations: {
+        'kustomize.toolkit.fluxcd.io/prune': 'disabled',
+        'kustomize.toolkit.fluxcd.io/ssa': 'IfNotPresent',
+      },
+    });
     expect(servicesIn(output, 'west')).toEqual(['data/db']);
-    expect(policyIds(output, 'west').filter((id) => id.startsWith('data/'))).toEqual([
-      'data/allow-dns',
-      'data/default-deny',
-    ]);
+    expect(policyIds(output, 'west').filter((id) => id.startsWith('data/'))).toEqual([]);
     expect(output.find('west', 'Kustomization', 'flux-system/ns-data').spec.path).toBe('./dist/west/namespaces/data');
   });
 
@@ -97,9 +101,26 @@ describe('a cluster that calls into a namespace which it does not have', () => {
 
   test('does not wait for the namespace’s dependencies, which it does not have either', () => {
     const output = fleetWith({ dependsOn: [namespace({ name: 'operators', clusters: [east] })] });
-    expect(output.find('west', 'Kustomization', 'flux-system/ns-data').spec.dependsOn).toEqual([
-      { name: 'platform-cilium' },
-    ]);
+    expect(output.find('west', 'Kustomization', 'flux-system/ns-data').spec.dependsOn).toBeUndefined();
+  });
+});
+
+describe("a calling cluster's Service never selects local pods with the same labels", () => {
+  const elsewhere = { 'sitewright.dev/runs-in': 'another-cluster' };
+  const standby = (selector: Record<string, string>) =>
+    app({ name: 'standby', namespace: shop, clusters: [west], selector, calls: ['shop/db'] });
+
+  test('of another release of one chart', () => {
+    const primary = db({ image: undefined, selector: { app: 'pg' }, clusters: [east], share: 'local-first' });
+    const output = build(mesh, primary, standby({ app: 'pg' }));
+    expect(output.find('west', 'Service', 'shop/db-global').spec.selector).toEqual({ app: 'pg', ...elsewhere });
+    expect(output.find('east', 'Service', 'shop/db-global').spec.selector).toEqual({ app: 'pg' });
+  });
+
+  test("of an app that borrows a generated app's name label", () => {
+    const labels = { 'app.kubernetes.io/name': 'db' };
+    const output = build(mesh, db({ clusters: [east], share: 'local-first' }), standby(labels));
+    expect(output.find('west', 'Service', 'shop/db').spec.selector).toEqual({ ...labels, ...elsewhere });
   });
 });
 
