@@ -23,6 +23,11 @@ export function fluxSource({ fleet }: Plan): FluxSource & Required<Pick<FluxSour
   return { kind, name, namespace };
 }
 
+function readinessOf({ supplies }: Layer): Partial<IKustomization['spec']> {
+  const crd = { apiVersion: 'apiextensions.k8s.io/v1', kind: 'CustomResourceDefinition' };
+  return supplies ? { healthChecks: supplies.map((name) => ({ ...crd, name })) } : { wait: true };
+}
+
 function kustomizationOf(layer: Layer, isAwaited: boolean, cluster: Cluster, plan: Plan): IKustomization {
   const { decryption } = plan.fleet.props.flux ?? {};
   return {
@@ -38,7 +43,7 @@ function kustomizationOf(layer: Layer, isAwaited: boolean, cluster: Cluster, pla
       deletionPolicy: layer.section === 'platform' ? 'Orphan' : undefined,
       dependsOn: unlessEmpty(sortedUnique(layer.dependsOn))?.map((name) => ({ name })),
       // Waiting holds one of Flux's few workers and delays the next change, so only a dependency is waited for.
-      ...(isAwaited && { wait: true, timeout: '5m' }),
+      ...(isAwaited && { ...readinessOf(layer), timeout: '5m' }),
       decryption: decryption && layer.decrypts ? { provider: 'sops', secretRef: decryption.secretRef } : undefined,
     },
   };

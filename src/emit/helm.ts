@@ -86,12 +86,11 @@ function withTexts(value: unknown, textOf: TextOf): unknown {
 }
 
 export function writeHelmApp(scope: Construct, metadata: ReleaseMetadata, helm: HelmProps, textOf: TextOf): void {
-  // Without retries, a first install that is early for its Secret or its CRDs would stay failed.
-  const remediation = { retries: 3 };
   writeRelease(scope, metadata, helm, {
     releaseName: helm.releaseName ?? metadata.name,
-    install: { remediation },
-    upgrade: { remediation, crds: helm.upgradeCrds ? 'CreateReplace' : undefined },
+    // Without end, or a first install that is early for its Secret or its CRDs would stay failed once they come.
+    install: { remediation: { retries: -1 } },
+    upgrade: { remediation: { retries: 3 }, crds: helm.upgradeCrds ? 'CreateReplace' : undefined },
     values: withTexts(helm.values, textOf),
     valuesFrom: unlessEmpty(helm.valuesFrom),
   });

@@ -33,6 +33,8 @@ export interface Layer {
   readonly files: readonly LayerFile[];
   /** The names of Kustomizations. */
   readonly dependsOn: readonly string[];
+  /** The CRDs that its dependants need of it. Without them, they wait until all of its objects are healthy. */
+  readonly supplies?: readonly string[];
   /** Whether it can hold a user's encrypted objects. */
   readonly decrypts: boolean;
 }

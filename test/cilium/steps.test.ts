@@ -21,6 +21,7 @@ test("a member's keys come before Cilium, and Cilium before Flux", () => {
     "Install the mesh's certificate authority",
     'Install the IPsec key',
     'Install Cilium',
+    'Renew the certificates, if the CA was replaced',
     'Bootstrap Flux',
     'Watch Flux apply the tree',
     'Check the mesh',
@@ -31,6 +32,7 @@ test('a cluster on its own only installs Cilium', () => {
   expect([...steps(alone()).keys()].slice(1, -1)).toEqual(['Install Cilium', 'Bootstrap Flux']);
   expect(installLines(alone())).toEqual([
     'helm upgrade --install cilium cilium --repo https://helm.cilium.io/ --version 1.19.6 \\',
+    "  $(helm version --short | grep -q '^v3' || echo --server-side=false) \\",
     '  --namespace kube-system --values ./dist/east/bootstrap/cilium-values.yaml',
     'kubectl --namespace kube-system rollout status daemonset/cilium --timeout=10m',
   ]);
@@ -47,7 +49,7 @@ test.each([
   ['a,b', '--values - < ./a,b/east/bootstrap/cilium-values.yaml'],
   ['a"b', `--values - < './a"b/east/bootstrap/cilium-values.yaml'`],
 ])('with the path %s, Helm gets %s', (path, option) => {
-  expect(installLines(alone(), path)?.[1]).toBe(`  --namespace kube-system ${option}`);
+  expect(installLines(alone(), path)?.[2]).toBe(`  --namespace kube-system ${option}`);
 });
 
 test.each([

@@ -48,7 +48,12 @@ describe('Kustomizations', () => {
     const output = build(shop, namespace({ name: 'open', clusters: [east], defaultDeny: false }));
     const forCilium = [{ name: 'platform-cilium' }];
     expect(fieldOf(output, 'east', 'dependsOn')).toEqual({ 'platform-cilium-config': forCilium, 'ns-shop': forCilium });
-    expect(fieldOf(output, 'east', 'wait')).toEqual({ 'platform-cilium': true });
+    const crd = { apiVersion: 'apiextensions.k8s.io/v1', kind: 'CustomResourceDefinition' };
+    expect(fieldOf(output, 'east', 'healthChecks')).toEqual({
+      'platform-cilium': [{ ...crd, name: 'ciliumnetworkpolicies.cilium.io' }],
+    });
+    // It would make Flux ignore healthChecks.
+    expect(fieldOf(output, 'east', 'wait')).toEqual({});
   });
 
   test('none waits for a Cilium that is managed elsewhere', () => {

@@ -30,7 +30,7 @@ test('a chart over HTTP gives a HelmRepository and a release that names its own 
         targetNamespace: 'tools',
         storageNamespace: 'tools',
         chart: { spec: { chart: 'server', version: '1.2.3', sourceRef: { kind: 'HelmRepository', name: 'web' } } },
-        install: { remediation: { retries: 3 } },
+        install: { remediation: { retries: -1 } },
         upgrade: { remediation: { retries: 3 } },
       },
     },

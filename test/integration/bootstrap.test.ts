@@ -37,7 +37,7 @@ const SECRETS = {
 /** These programs are not among the judges. Each shows what the shell gave it. */
 const STAND_INS = `
 flux() { printf '%s\\n' "$@"; }
-helm() { printf '%s\\n' "$@"; cat; }
+helm() { if [ "$1" = version ]; then echo "$HELM_VERSION"; return; fi; printf '%s\\n' "$@"; cat; }
 openssl() { echo 0123abcd; }
 `;
 
@@ -107,12 +107,28 @@ describeWithJudges('the commands of bootstrap/README.md', ['etcd', 'kube-apiserv
 
   test('give Helm the values, and Flux the folder, whatever the path holds', () => {
     // Without a controller, no rollout ever ends.
-    const helm = follow('Install Cilium', (block) => block.replace(/^kubectl .* rollout .*$/m, ''));
+    const withHelm = (version: string) =>
+      follow('Install Cilium', (block) => `HELM_VERSION=${version}\n${block.replace(/^kubectl .* rollout .*$/m, '')}`);
+    const helm = withHelm('v4.2.0+gabc');
+    expect(helm).toContain('1.19.6\n--server-side=false\n--namespace');
+    expect(withHelm('v3.19.0+gabc')).toContain('1.19.6\n--namespace');
     expect(helm.split('--values\n-\n')[1]).toBe(
       readFileSync(join(repository, PATH, 'east/bootstrap/cilium-values.yaml'), 'utf8'),
     );
     expect(follow('Bootstrap Flux', (block) => `REPOSITORY=url BRANCH=main\n${block}`)).toBe(
       `bootstrap\ngit\n--url=url\n--branch=main\n--path=./${PATH}/east/flux\n`,
+    );
+  });
+
+  test("start a Job from each of the chart's CronJobs", async () => {
+    const spec = { restartPolicy: 'Never', containers: [{ name: 'certgen', image: 'certgen' }] };
+    for (const name of ['clustermesh-apiserver-generate-certs', 'hubble-generate-certs']) {
+      const cronJob = { schedule: '@yearly', jobTemplate: { spec: { template: { spec } } } };
+      const object = { apiVersion: 'batch/v1', kind: 'CronJob', metadata: { name }, spec: cronJob };
+      expect((await server.apply(`/apis/batch/v1/namespaces/kube-system/cronjobs/${name}`, object)).ok).toBe(true);
+    }
+    expect(follow('Renew the certificates, if the CA was replaced')).toMatch(
+      /^job.batch\/clustermesh-apiserver-renew-\d+ created\njob.batch\/hubble-renew-\d+ created\n$/,
     );
   });
 

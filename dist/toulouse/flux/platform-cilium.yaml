@@ -6,6 +6,10 @@ metadata:
   namespace: flux-system
 spec:
   deletionPolicy: Orphan
+  healthChecks:
+    - name: ciliumnetworkpolicies.cilium.io
+      apiVersion: apiextensions.k8s.io/v1
+      kind: CustomResourceDefinition
   interval: 10m
   path: ./dist/toulouse/platform/cilium
   prune: true
@@ -14,4 +18,3 @@ spec:
     name: flux-system
     kind: GitRepository
   timeout: 5m
-  wait: true

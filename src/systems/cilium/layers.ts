@@ -11,7 +11,7 @@ import { isOlderThan, type Installation } from './resolve.js';
 
 const RELEASE_LAYER = { section: 'platform', name: 'cilium' } as const;
 
-/** The operator registers Cilium's CRDs when it starts, so whatever uses them waits for the release. */
+/** The operator registers Cilium's CRDs when it starts, so whatever uses them waits for the release's layer. */
 export function crdsFrom({ install }: Installation): string | undefined {
   return install ? kustomizationName(RELEASE_LAYER) : undefined;
 }
@@ -36,7 +36,9 @@ export function releaseLayer(installation: Installation, values: unknown): Layer
       values,
     }),
   );
-  return { ...RELEASE_LAYER, files: [file], dependsOn: [], decrypts: false };
+  // Waiting for the release itself would freeze every policy whenever an upgrade fails or the chart's host is down.
+  const supplies = ['ciliumnetworkpolicies.cilium.io'];
+  return { ...RELEASE_LAYER, files: [file], dependsOn: [], supplies, decrypts: false };
 }
 
 function writePool(scope: Construct, installation: Installation): void {

@@ -80,6 +80,12 @@ function valuesOption(path: string): string {
   return /[",]/.test(path) ? `--values - < ${shellWord(path)}` : `--values ${shellWord(path)}`;
 }
 
+/**
+ * Helm 4 applies on the server as "helm", and Flux as itself. With two owners, a value that leaves the tree stays live.
+ * Flux keeps to the way in which a release was installed. Helm 3 applies on the client anyway, and lacks the flag.
+ */
+const CLIENT_SIDE_APPLY = `$(helm version --short | grep -q '^v3' || echo --server-side=false)`;
+
 function install(installation: Installation, plan: Plan): Step {
   const { cluster, props } = installation;
   const chart = chartOf(installation);
@@ -94,9 +100,10 @@ function install(installation: Installation, plan: Plan): Step {
   return {
     title: 'Install Cilium',
     body: [
-      `Flux needs a pod network, so this comes first, and Flux then adopts the release. Cilium ${kubeProxy}. Do not add \`--wait\`: no load balancer has its address yet.${hook}`,
+      `Flux needs a pod network, so this comes first, and Flux then adopts the release. Cilium ${kubeProxy}. Do not add \`--wait\`: no load balancer has its address yet. Helm 4 needs \`--server-side=false\`, or Flux could never remove one of these values.${hook}`,
       commands(
         `helm upgrade --install cilium ${source} --version ${chart.version} \\`,
+        `  ${CLIENT_SIDE_APPLY} \\`,
         `  --namespace kube-system ${values}`,
         `${KUBECTL} rollout status daemonset/cilium --timeout=10m`,
       ),
@@ -104,6 +111,19 @@ function install(installation: Installation, plan: Plan): Step {
     ],
   };
 }
+
+/** From 1.19 the chart runs its Jobs again only when their own settings change, which a new CA does not do. */
+const SIGN_AGAIN: Step = {
+  title: 'Renew the certificates, if the CA was replaced',
+  body: [
+    'Skip this on a new cluster. Otherwise peers refuse the old certificates until the next scheduled renewal. The second command fails if Hubble is off.',
+    commands(
+      ...['clustermesh-apiserver', 'hubble'].map(
+        (name) => `${KUBECTL} create job "${name}-renew-$(date +%s)" --from=cronjob/${name}-generate-certs`,
+      ),
+    ),
+  ],
+};
 
 function checkForeign(installation: Installation, fleet: CiliumFleet, plan: Plan): Step {
   const { name, mesh, props } = installation;
@@ -130,6 +150,7 @@ export function stepsBeforeFlux(installation: Installation, fleet: CiliumFleet, 
     ...(mesh ? [...firewall(installation, mesh), sharedCa(mesh)] : []),
     ...(installation.install && encryption === 'ipsec' ? [ipsecKey(installation)] : []),
     installation.install ? install(installation, plan) : checkForeign(installation, fleet, plan),
+    ...(installation.install && mesh ? [SIGN_AGAIN] : []),
   ];
 }
 
