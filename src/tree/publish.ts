@@ -38,7 +38,7 @@ function warnOfOrphans(tree: Tree, out: OutputFolder, { before }: Update): void 
     if (tree.has(path) || !clusters.has(cluster)) continue;
     out.report(platformOrphaned, path, {
       message: `The Kustomization ${name} has left the cluster ${quote(cluster)}, but its objects stay live (deletionPolicy: Orphan).`,
-      hint: `Once Flux has applied this change, delete by hand those that nothing else takes over. They carry the label kustomize.toolkit.fluxcd.io/name=${name}.`,
+      hint: `They carry the label kustomize.toolkit.fluxcd.io/name=${name}. A HelmRelease among them goes on running, and deleting it uninstalls the release: to hand that over, run "flux suspend helmrelease" on it first.`,
     });
   }
 }

@@ -66,7 +66,7 @@ export const platformOrphaned: Rule = {
   why: 'Platform Kustomizations use `deletionPolicy: Orphan`, so that a slip cannot uninstall the network or the storage. When one is removed on purpose, its objects stay live and unmanaged.',
   example: {
     wrong: 'A cluster changes to `cilium({ install: false })`, which removes `flux/platform-cilium.yaml`.',
-    right: 'Hand the objects to their new owner, or delete them by hand. The warning is given once.',
+    right: 'Suspend its HelmRelease and only then delete it, or Flux uninstalls Cilium. The warning is given once.',
   },
 };
 
