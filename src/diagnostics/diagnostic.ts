@@ -11,6 +11,7 @@ export interface Diagnostic {
   /** Where the other party to a clash is. */
   readonly other?: Position;
   readonly otherProp?: PropPath;
+  readonly hidesSource?: true;
 }
 
 export function toDiagnostic(rule: Rule, { at, prop, other, otherProp, message, hint }: Finding): Diagnostic {
@@ -23,6 +24,7 @@ export function toDiagnostic(rule: Rule, { at, prop, other, otherProp, message, 
     prop,
     other: other?.origin(),
     otherProp,
+    hidesSource: rule.hidesSource,
   };
 }
 

@@ -22,6 +22,8 @@ export interface Rule {
   readonly severity: Severity;
   /** Only for rules whose breach still leaves valid output. */
   readonly waivable?: true;
+  /** Set where the line at fault may hold a secret, which must stay out of logs. */
+  readonly hidesSource?: true;
   /** What goes wrong in a cluster without the rule. Markdown. */
   readonly why: string;
   readonly example: SourceExample | DescribedExample;

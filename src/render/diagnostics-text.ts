@@ -73,7 +73,7 @@ function render(diagnostic: Diagnostic, context: Context): string {
   const gutter = ' '.repeat(Math.max(2, ...marks.map((mark) => String(mark.position.line).length)));
   return [
     bold(`${tint(`${severity}[${code}]`)}: ${prose(message, '    ')}`),
-    ...marks.flatMap((mark) => markLines(mark, gutter, context)),
+    ...marks.flatMap((mark) => markLines(mark, gutter, context).slice(0, diagnostic.hidesSource ? 1 : undefined)),
     ...(hint ? [`${gutter} ${cyan('fix:')} ${prose(hint, `${gutter}      `)}`] : []),
   ].join('\n');
 }

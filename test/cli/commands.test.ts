@@ -108,3 +108,15 @@ setInterval(() => console.log('tick'), 1);`;
     expect(project.node([BIN, 'check'], { FORCE_COLOR: '1', NO_COLOR: '1' }).stderr).not.toContain('\u001b');
   });
 });
+
+test('a plaintext Secret is reported at its own file, without the line that holds it', () => {
+  const project = projectWith(GOOD.replace(/image: '.*?'/, "selector: { app: 'web' }, manifests: './web.yaml'"));
+  project.write(
+    'sites/web.yaml',
+    '\n{ apiVersion: v1, kind: Secret, metadata: { name: a }, stringData: { a: hunter2 } }\n',
+  );
+  expect(placesOf(project.json('check').diagnostics)).toEqual(['plaintext-secret sites/web.yaml:2:1']);
+  const { stderr } = project.run('check');
+  expect(stderr).toContain('--> sites/web.yaml:2:1');
+  expect(stderr).not.toContain('hunter2');
+});

@@ -21,6 +21,7 @@ function readableKeys(secret: KubeObject): string[] {
 export const plaintextSecret: Check<Emitted> = {
   code: 'plaintext-secret',
   severity: 'error',
+  hidesSource: true,
   why: 'The tree is committed, so whatever it holds stays in git for good. Base64 is no encryption.',
   example: {
     source: MANIFESTS_APP,
@@ -28,12 +29,11 @@ export const plaintextSecret: Check<Emitted> = {
     fix: ['{ token: hunter2 }', '{}'],
   },
   *check({ entries }) {
-    for (const { object, place, app, origin } of entries) {
+    for (const { object, place } of entries) {
       const keys = isCore(object, 'Secret') ? readableKeys(object) : [];
       if (keys.length === 0) continue;
-      // A diagnostic shows the line that it points at, and a line of the manifest could hold the value.
       yield {
-        ...(app && origin === 'manifests' ? { at: app, prop: ['manifests'], other: place.at } : place),
+        ...place,
         message: `The ${describeObject(object)} holds ${listOf(keys.map(quote))} in plain text.`,
         hint: 'Encrypt its data and stringData with SOPS, or create it outside git and refer to it by name.',
       };

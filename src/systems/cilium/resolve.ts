@@ -53,6 +53,16 @@ export function isOlderThan({ minor }: Installation, wanted: number): boolean {
   return minor !== undefined && minor < wanted;
 }
 
+export function ownEntry({ mesh, cluster }: Installation): Member | undefined {
+  return mesh?.entries.find((member) => member.cluster === cluster);
+}
+
+/** The UDP port of the tunnel, where it is known that there is one. */
+export function tunnelPortOf({ routing, props }: Installation): number | undefined {
+  if (routing === undefined || routing === 'native') return undefined;
+  return Number(valueAt(props.values, 'tunnelPort')) || { vxlan: 8472, geneve: 6081 }[routing];
+}
+
 function serviceAnnotations({ share, hasPods }: Sharing): Labels {
   return {
     'service.cilium.io/global': 'true',

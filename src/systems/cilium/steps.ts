@@ -4,27 +4,34 @@ import { ociUrl } from '../../emit/helm.js';
 import type { Step } from '../../emit/system.js';
 import type { Plan } from '../../plan/types.js';
 import { toYaml } from '../../tree/yaml.js';
-import { sortedBy } from '../../util/collections.js';
+import { isDefined, sortedBy } from '../../util/collections.js';
 import { chartOf } from './layers.js';
-import { isOlderThan, type CiliumFleet, type CiliumMesh, type Installation } from './resolve.js';
+import {
+  isOlderThan,
+  ownEntry,
+  tunnelPortOf,
+  type CiliumFleet,
+  type CiliumMesh,
+  type Installation,
+} from './resolve.js';
 import { MESH_PORT, mergeSettings, meshSettings, usesSctp } from './values.js';
 
 export const VALUES_FILE = 'cilium-values.yaml';
 
 const KUBECTL = 'kubectl --namespace kube-system';
 
-const PORTS_BETWEEN_NODES = {
-  vxlan: 'UDP 8472 (VXLAN)',
-  geneve: 'UDP 6081 (Geneve)',
-  native: 'routes for their pod ranges',
+const ENCRYPTED_TRAFFIC = {
   wireguard: 'UDP 51871 (WireGuard)',
   ipsec: 'ESP (IPsec)',
   none: undefined,
 };
 
-function firewall({ cluster, routing, encryption }: Installation, mesh: CiliumMesh): Step[] {
+function firewall(installation: Installation, mesh: CiliumMesh): Step[] {
+  const { cluster, routing, encryption } = installation;
   const peers = sortedBy(mesh.entries, (member) => member.cluster.name).filter((member) => member.cluster !== cluster);
-  const between = [routing, encryption].flatMap((choice) => (choice && PORTS_BETWEEN_NODES[choice]) ?? []);
+  const tunnel = `UDP ${tunnelPortOf(installation)} (${routing === 'geneve' ? 'Geneve' : 'VXLAN'})`;
+  const datapath = routing && (routing === 'native' ? 'routes for their pod ranges' : tunnel);
+  const between = [datapath, encryption && ENCRYPTED_TRAFFIC[encryption]].filter(isDefined);
   const lines = peers.map(({ cluster: { name }, address }) => {
     const nodes = [...between, 'TCP 4240 and ICMP (health checks)'].join(', ');
     return `- \`${name}\`: TCP ${MESH_PORT} to \`${address?.address}\`, and between all nodes of both clusters ${nodes}.`;
@@ -154,8 +161,9 @@ export function stepsBeforeFlux(installation: Installation, fleet: CiliumFleet, 
   ];
 }
 
-export function stepsAfterFlux({ mesh, cluster }: Installation): Step[] {
-  const address = mesh?.entries.find((member) => member.cluster === cluster)?.address?.address;
+export function stepsAfterFlux(installation: Installation): Step[] {
+  const { cluster } = installation;
+  const address = ownEntry(installation)?.address?.address;
   if (address === undefined) return [];
   // The chart has no setting for the Service's family.
   const family =

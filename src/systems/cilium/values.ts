@@ -4,7 +4,7 @@ import { cidrsOf, prefixLength, type Cidr, type Family } from '../../net/address
 import { rulesIn } from '../../plan/policies.js';
 import type { Plan, PolicyRule } from '../../plan/types.js';
 import { isDefined, sortedBy } from '../../util/collections.js';
-import { isOlderThan, type CiliumFleet, type CiliumMesh, type Installation } from './resolve.js';
+import { isOlderThan, ownEntry, type CiliumFleet, type CiliumMesh, type Installation } from './resolve.js';
 
 export const MESH_PORT = 2379;
 
@@ -13,7 +13,7 @@ export interface Setting {
   readonly values: HelmValues;
   /** What to change instead. */
   readonly hint: string;
-  /** True for what the chart does anyway, which need not be written. */
+  /** True for what holds anyway, and need not be written. */
   readonly isChartDefault?: boolean;
 }
 
@@ -60,7 +60,7 @@ function datapath(installation: Installation): Setting[] {
 
 /** What any member needs to be in the mesh, whoever installs its Cilium. */
 export function meshSettings(installation: Installation, mesh: CiliumMesh, { installations }: CiliumFleet): Setting[] {
-  const own = mesh.entries.find(({ cluster }) => cluster === installation.cluster);
+  const own = ownEntry(installation);
   const peers = mesh.entries
     .filter((member) => member !== own)
     .map(({ cluster, address }) => ({
@@ -120,6 +120,8 @@ export function settingsOf(installation: Installation, fleet: CiliumFleet, plan:
   const needsProxy = rulesOf(installation, plan).some(({ http, watchesDns }) => http ?? watchesDns);
   const when = (condition: unknown, setting: Setting): Setting[] => (condition ? [setting] : []);
   const relied = (values: HelmValues, hint: string): Setting => ({ values, hint, isChartDefault: true });
+  const meshService = (service: HelmValues): HelmValues => ({ clustermesh: { apiserver: { service } } });
+  const address = ownEntry(installation)?.address?.address;
   return [
     { hint: 'Rename the cluster: every policy names it.', values: { cluster: { name: installation.name } } },
     ...datapath(installation),
@@ -133,6 +135,25 @@ export function settingsOf(installation: Installation, fleet: CiliumFleet, plan:
     ...when(needsProxy, relied({ l7Proxy: true }, 'Remove it: fqdn() and HTTP limits need the proxy.')),
     ...when(pool.length > 0, relied({ enableLBIPAM: true }, 'Remove it, or remove loadBalancer.')),
     ...when(mesh, relied({ clustermesh: { defaultGlobalNamespace: true } }, 'Remove it: policy decides who crosses.')),
+    ...when(
+      mesh,
+      relied(
+        { clustermesh: { config: { domain: 'mesh.cilium.io' } } },
+        "Remove it: the peers' certificates cover no other.",
+      ),
+    ),
+    ...when(mesh, relied(meshService({ loadBalancerIP: address }), 'Set address in clusterMesh().')),
+    ...when(
+      mesh && pool.length > 0,
+      relied({ defaultLBServiceIPAM: 'lbipam' }, 'Remove it: the mesh takes its address from the pool.'),
+    ),
+    ...when(
+      mesh && props.loadBalancer?.announce,
+      relied(
+        meshService({ externalTrafficPolicy: 'Cluster' }),
+        'Remove it: L2 may announce from a node without the pod.',
+      ),
+    ),
   ];
 }
 

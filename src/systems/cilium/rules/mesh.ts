@@ -1,7 +1,7 @@
 import type { Finding } from '../../../diagnostics/rule.js';
 import { quote } from '../../../diagnostics/wording.js';
 import { groupBy, isDefined, pairs } from '../../../util/collections.js';
-import { isOlderThan, type CiliumMesh, type Installation } from '../resolve.js';
+import { isOlderThan, tunnelPortOf, type CiliumMesh, type Installation } from '../resolve.js';
 import { exampleMesh, installationsIn, type CiliumCheck, type Input } from './input.js';
 import { isUnsupported } from './installation.js';
 
@@ -34,6 +34,13 @@ const mixedDatapaths: CiliumCheck = {
   example: exampleMesh(`'1.19.5'`, `'1.19.5', routing: 'geneve'`),
   *check(input) {
     yield* mismatches(input, 'routing');
+    for (const [a, b] of input.meshes.flatMap((mesh) => [...pairs(installationsIn(mesh, input))])) {
+      const areKnown = [a, b].every(({ install, faulty }) => install && !faulty.has('values'));
+      if (!areKnown || a.routing !== b.routing || tunnelPortOf(a) === tunnelPortOf(b)) continue;
+      const [odd, usual] = b.props.values?.tunnelPort === undefined ? [a, b] : [b, a];
+      const message = `${quote(odd.cluster.name)} tunnels on port ${tunnelPortOf(odd)}, but ${quote(usual.cluster.name)} on ${tunnelPortOf(usual)}.`;
+      yield { at: odd, prop: ['values', 'tunnelPort'], other: usual, message, hint: 'Give every member the same one.' };
+    }
     for (const [a, b] of input.meshes.flatMap(({ members }) => [...pairs(members)])) {
       const families = new Set([...a.podCidrs, ...b.podCidrs].map(({ family }) => family));
       if (a.podCidrs.length !== 1 || b.podCidrs.length !== 1 || families.size === 1) continue;

@@ -3,6 +3,7 @@ import { quote } from '../../../diagnostics/wording.js';
 import { plaintextSecret } from '../../../emit/rules/secrets.js';
 import { clashes } from '../../../model/merge.js';
 import { formatPath } from '../../../model/read.js';
+import { asList } from '../../../util/collections.js';
 import { isPlainRecord, valueAt } from '../../../util/records.js';
 import type { Installation } from '../resolve.js';
 import { settingsOf } from '../values.js';
@@ -12,9 +13,23 @@ function withValues({ installations }: Input): Installation[] {
   return [...installations.values()].filter(({ install, props }) => install && props.values);
 }
 
-/** `extraConfig` is written after every other value, so these would overrule the fleet unseen. */
+/** The agent's options that are set past the chart's own values. */
+function rawOptions(values: unknown): [source: string, key: string | number, option: string][] {
+  const [config, args] = [valueAt(values, 'extraConfig'), valueAt(values, 'extraArgs')];
+  const flagOf = (arg: unknown): string => (typeof arg === 'string' ? arg.replace(/^--|=[^]*/g, '') : '');
+  return [
+    ...Object.keys(isPlainRecord(config) ? config : {}).map((key): [string, string, string] => [
+      'extraConfig',
+      key,
+      key,
+    ]),
+    ...asList(args).map((arg, index): [string, number, string] => ['extraArgs', index, flagOf(arg)]),
+  ];
+}
+
+/** Set in that way, these would overrule the fleet unseen. */
 const AGENT_OPTIONS =
-  /^(cluster-(name|id|pool-ipv[46]-cidr)|max-connected-clusters|routing-mode|tunnel-protocol|enable-(policy|wireguard|ipsec|ipv[46]|l7-proxy)|policy-audit-mode|kube-proxy-replacement|mtu)$/;
+  /^(cluster-(name|id|pool-ipv[46]-cidr)|max-connected-clusters|routing-mode|tunnel-(protocol|port)|enable-(policy|wireguard|ipsec|ipv[46]|l7-proxy)|policy-audit-mode|kube-proxy-replacement|mtu)$/;
 
 const ciliumValuesConflict: CiliumCheck = {
   code: 'cilium-values-conflict',
@@ -41,11 +56,10 @@ const ciliumValuesConflict: CiliumCheck = {
           yield { at: installation, prop, message, hint };
         }
       }
-      const extra = valueAt(given, 'extraConfig');
-      for (const option of Object.keys(isPlainRecord(extra) ? extra : {}).filter((key) => AGENT_OPTIONS.test(key))) {
-        const message = `values.extraConfig sets ${quote(option)}, which would overrule what the fleet says.`;
+      for (const [source, key, option] of rawOptions(given).filter(([, , name]) => AGENT_OPTIONS.test(name))) {
+        const message = `values.${source} sets ${quote(option)}, which would overrule what the fleet says.`;
         const hint = "Use the prop of cilium(), or the chart's own value for it.";
-        yield { at: installation, prop: ['values', 'extraConfig', option], message, hint };
+        yield { at: installation, prop: ['values', source, key], message, hint };
       }
     }
   },
@@ -97,7 +111,7 @@ export function checkPrivateKeys(input: Input, report: Report): void {
     for (const path of privateKeys(installation.props.values, ['values'])) {
       const message = `${formatPath(path)} of cilium() is a private key.`;
       const hint = 'Remove it, and create the Secret in the cluster, as bootstrap/README.md shows for the CA.';
-      report(plaintextSecret, { at: installation.cluster, message, hint });
+      report(plaintextSecret, { at: installation, prop: path, message, hint });
     }
   }
 }
