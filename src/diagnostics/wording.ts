@@ -1,18 +1,21 @@
 import { inspect } from 'node:util';
 import { distance } from 'fastest-levenshtein';
 
-/** The candidate that `wanted` is most likely a misspelling of. */
+/** The candidate that `wanted` is most likely a misspelling or an abbreviation of. */
 export function closest(wanted: string, candidates: Iterable<string>): string | undefined {
   const lower = wanted.toLowerCase();
   let best: string | undefined;
   let bestDistance = Math.max(2, Math.floor(wanted.length / 3)) + 1;
-  for (const candidate of [...candidates].sort()) {
+  const sorted = [...candidates].sort();
+  for (const candidate of sorted) {
     const edits = distance(lower, candidate.toLowerCase());
     if (edits < bestDistance && edits < Math.max(candidate.length, wanted.length)) {
       [best, bestDistance] = [candidate, edits];
     }
   }
-  return best;
+  if (best !== undefined || lower.length < 4) return best;
+  const [longer, another] = sorted.filter((candidate) => candidate.toLowerCase().startsWith(lower));
+  return another === undefined ? longer : undefined;
 }
 
 /** "Did you mean", or else the choices, or else `fallback` when there are none. */

@@ -2,6 +2,7 @@ import { ruleCases } from './support/cases.js';
 import { CHART, db, external, lab, north, tools, web } from './support/sources.js';
 
 ruleCases('unknown-prop', [
+  [external(CHART.replace('repository', '«repo→repository»')), 'Did you mean "repository"?', 'repo'],
   [`app({ name: 'web', «namespce→namespace»: shop, image })`, 'Did you mean "namespace"?', 'namespce'],
   [`app({ name: 'web', namespace: shop, «imag→image»: image })`, 'Did you mean "image"?', 'imag'],
   [`cluster({ «nmae→name»: 'lab', kubernetes: '1.34.3' })`, 'cluster() has no prop "nmae"', 'nmae'],
@@ -30,6 +31,12 @@ ruleCases('missing-prop', [
 ]);
 
 ruleCases('invalid-prop', [
+  [
+    tools(`podSecurity: «'baseline'→{ enforce: 'baseline' }»`),
+    'Write it as { enforce, enforceVersion, warn',
+    'podSecurity',
+  ],
+  [db() + web(`calls: [db], env: { DB: db.«port→address»('sql') }`), 'use app.address(port)', 'DB'],
   [web(`resources: { limits: { '«requests.→»a.io/gpu': 1 } }`), 'a resource name', `'requests.a.io/gpu'`],
   [web(`resources: { limits: { cpu: 1, 'hugepages-«big→2Mi»': '4Mi' } }`), 'a resource name', `'hugepages-big'`],
   [web(`env: { TIER: { field: "metadata.labels['«a/→»a/Tier']" } }`), 'the downward API', 'field'],

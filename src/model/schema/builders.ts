@@ -116,7 +116,10 @@ export function options<Props>(shape: Shape<Props>, exactlyOne: readonly (keyof 
   const fields = Object.entries<Schema>(shape);
   const known = Object.keys(shape);
   return judged((value, complain, delegate) => {
-    if (!isOptionBag(value)) return complain(NOT_AN_OBJECT);
+    if (!isOptionBag(value)) {
+      const keys = known.length > 6 ? [...known.slice(0, 6), '…'] : known;
+      return complain({ ...NOT_AN_OBJECT, hint: `Write it as { ${keys.join(', ')} }, with the props that you need.` });
+    }
     const unknown = Object.keys(value).filter((key) => !Object.hasOwn(shape, key));
     for (const key of unknown) complain({ expected: '', hint: suggest(key, known), key: 'unknown', known }, [key]);
     for (const [key, schema] of fields) {

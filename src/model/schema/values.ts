@@ -19,8 +19,12 @@ import {
 export const flag = scalar('true or false', z.boolean(), 'Write true or false, without quotes.');
 
 export function wholeNumber(least: number, most: number = 2 ** 31 - 1): Schema {
-  const range = most === 2 ** 31 - 1 ? `of at least ${least}` : `from ${least} to ${most}`;
-  return scalar(`a whole number ${range}`, z.int().min(least).max(most), `Write a number ${range}, without quotes.`);
+  const range = `from ${least} to ${most}`;
+  return scalar(
+    `a whole number ${range}`,
+    z.int().min(least).max(most),
+    'Write a number in that range, without quotes.',
+  );
 }
 
 export function matching(expected: string, pattern: RegExp, example: string): Schema {
@@ -34,9 +38,10 @@ export function satisfying(expected: string, test: (text: string) => boolean, ex
 // Half of a surrogate pair has no UTF-8 form, so no manifest could carry it.
 const wellFormed = z.string().regex(/^\P{Surrogate}*$/u);
 
-export const anyText = scalar('text', wellFormed, (value) =>
-  typeof value === 'string' ? 'Remove the unpaired surrogate from it.' : 'Put it in quotes.',
-);
+export const anyText = scalar('text', wellFormed, (value) => {
+  if (isHandle(value, 'app', 'peer')) return 'For where an app is dialled, use app.address(port).';
+  return typeof value === 'string' ? 'Remove the unpaired surrogate from it.' : 'Put it in quotes.';
+});
 
 export const textOrAddress = depending((value) => (isHandle(value, 'text', 'address') ? z.any() : anyText));
 

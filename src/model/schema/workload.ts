@@ -145,7 +145,9 @@ export const workloadShape: Shape<workload.WorkloadProps> = {
   image: image.optional(),
   imagePullSecrets: listOf(is.objectName).optional(),
   replicas: is.wholeNumber(0).optional(),
-  schedule: is.satisfying('a cron schedule of five fields', isCronSchedule, "'0 3 * * *' or '@hourly'").optional(),
+  schedule: is
+    .satisfying('a cron schedule of five fields, with weekdays from 0 to 6', isCronSchedule, "'0 3 * * *' or '@hourly'")
+    .optional(),
   timeZone: is.satisfying('an IANA time zone', isTimeZone, "'Europe/Paris'").optional(),
   concurrencyPolicy: choice('Allow', 'Forbid', 'Replace').optional(),
   probes: options<container.Probes>({ readiness: probe, liveness: probe, startup: probe }).optional(),
