@@ -11,6 +11,7 @@ import type { Emitted } from './rules/emitted.js';
 import { checkSystemNamespaces, duplicateObject, invalidObject } from './rules/objects.js';
 import { checkPodLabels, podSecurityViolation, selectorMatchesNothing } from './rules/pods.js';
 import { missingDecryption, plaintextSecret } from './rules/secrets.js';
+import { checkCopiedServices } from './rules/services.js';
 import { alteredText, checkText, unsupportedText } from './rules/text.js';
 import type { Contribution, Expansion } from './system.js';
 import { constructsFailed, constructsFile } from './user/constructs.js';
@@ -80,6 +81,7 @@ export function emit(plan: Plan, expansions: readonly Expansion[], report: Repor
     runChecks(checks, output, report);
     checkSystemNamespaces(output, report);
     checkPodLabels(output, report);
+    checkCopiedServices(output, report);
     checkText(output, report);
     return { ...output, contributions, layers, roots };
   });

@@ -98,6 +98,7 @@ function resolveAddress(handle: Handle, caller: Instance, addressing: Addressing
     const message = `In ${quote(caller.cluster.name)}, ${quote(caller.app.id)} may reach ${quote(app.id)} in some of its clusters, but not in one or in all.`;
     return unclear(message, 'Choose one with in(cluster).address(), or let the flow reach every instance.');
   }
+  services.dial(app, caller.cluster);
   const host = `${service}.${app.namespace.name}.svc.${caller.cluster.dns.domain}`;
   return part === 'host' ? host : part === 'port' ? String(port.port) : `${host}:${port.port}`;
 }

@@ -6,7 +6,7 @@ import { impossibleFlow, unreachableTarget } from './flows.js';
 import { overrideConflict } from './instances.js';
 import { unknownPort } from './references.js';
 import { registryRules } from './registry.js';
-import { oldKubernetes, severalMeshes } from './rules/clusters.js';
+import { duplicateApiEndpoint, oldKubernetes, severalMeshes, shareWithoutMesh } from './rules/clusters.js';
 import { httpLimitIneffective } from './rules/http.js';
 import { checkDependencies, checkNamesakes, dependencyCycle, systemNamespace } from './rules/namespaces.js';
 import { cidrInsideCluster, rangeOverlap } from './rules/ranges.js';
@@ -20,6 +20,7 @@ const checks: readonly Check<Plan>[] = [
   cidrInsideCluster,
   claimNotShareable,
   dependencyCycle,
+  duplicateApiEndpoint,
   hostNetworkPeer,
   httpLimitIneffective,
   invalidWorkload,
@@ -27,6 +28,7 @@ const checks: readonly Check<Plan>[] = [
   rangeOverlap,
   selectorOverlap,
   severalMeshes,
+  shareWithoutMesh,
   systemNamespace,
   unsetProp,
   unusedProp,

@@ -173,13 +173,17 @@ function reportUnreachable({ from, cluster, to, place }: Attempt, scope: Scope, 
   const clusters = to.clusters ?? [];
   const meshed = scope.meshOf.get(cluster)?.members.some((member) => clusters.includes(member));
   const pin = 'pin the caller with in(cluster)';
+  const isPinnedAway = (to.app ?? to.namespace)?.clusters.includes(cluster) ?? true;
+  const elsewhere = isPinnedAway
+    ? `or call it in ${quote(cluster.name)}`
+    : `run it in ${quote(cluster.name)} too, or ${pin}`;
   report(unreachableTarget, {
     ...place,
-    message: `In ${quote(cluster.name)}, ${named(from)} cannot reach ${named(to)}, which is only in ${listOf(clusters.map(({ name }) => quote(name)))}.`,
+    message: `In ${quote(cluster.name)}, ${named(from)} cannot reach ${named(to)}${isPinnedAway ? '' : ', which is only'} in ${listOf(clusters.map(({ name }) => quote(name)))}.`,
     hint: !to.app
       ? `Only a flow to an app with share crosses clusters. Name the app, or ${pin}.`
       : meshed
-        ? `Give ${quote(to.app.name)} share: 'local-first', run it in ${quote(cluster.name)} too, or ${pin}.`
-        : `Join the clusters in a mesh that the fleet includes${to.app.props.share ? '' : ' and give the app share'}, run the app in ${quote(cluster.name)} too, or ${pin}.`,
+        ? `Give ${quote(to.app.name)} share: 'local-first', ${elsewhere}.`
+        : `Join the clusters in a mesh that the fleet includes${to.app.props.share ? '' : ' and give the app share'}, ${elsewhere}.`,
   });
 }

@@ -44,6 +44,7 @@ export function resolvePlan(source: Source, places: Places, meshes: readonly Mes
     placements,
     policies: new Map(placements.map((placement) => [placement, policiesOf(placement, halves)])),
     dependencies: resolveDependencies([...clusters, ...namespaces.items], namespaces),
+    assumedServices: [...services.assumed.values()],
     texts,
   };
 }

@@ -1,6 +1,6 @@
 import { NAME_LABEL } from './apps.js';
 import { reachable, type Scope } from './flows.js';
-import type { App, Cluster, Service } from './types.js';
+import type { App, Cluster, Plan, Service } from './types.js';
 
 /** No pod has this label. It keeps a Service that stands for one cluster's pods from picking up another's. */
 const ELSEWHERE_LABEL = 'sitewright.dev/runs-in';
@@ -12,6 +12,7 @@ export function isServed({ ports, props }: App): boolean {
 
 /** Decides which Services each cluster needs, and what callers dial. */
 export class Services {
+  readonly assumed = new Map<string, Plan['assumedServices'][number]>();
   private readonly byApp = new Map<App, Map<string, Service>>();
   /** As `namespace/name`, the name labels by which apps without `image` are selected. */
   private readonly borrowedNames: ReadonlySet<string>;
@@ -40,6 +41,12 @@ export class Services {
     if (to.length === this.instancesFrom(app, from).length) return [this.add(app, from, undefined)];
     for (const host of to) this.add(app, host, host);
     return to.map((host) => this.add(app, from, host));
+  }
+
+  /** Notes that an address names the app's Service in `cluster`, which someone else may have to create. */
+  dial(app: App, cluster: Cluster): void {
+    if (app.source === 'image' || this.isShared(app, cluster)) return;
+    this.assumed.set(`${cluster.name}/${app.id}`, { name: this.nameIn(app, cluster), app, cluster });
   }
 
   all(): Service[] {

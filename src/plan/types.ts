@@ -213,6 +213,8 @@ export interface Plan extends Topology {
   readonly policies: ReadonlyMap<Placement, readonly Policy[]>;
   /** The namespaces that must be healthy first. */
   readonly dependencies: ReadonlyMap<Namespace | Cluster, readonly Namespace[]>;
+  /** The Services that `address()` leads to, and that the compiler does not write. */
+  readonly assumedServices: readonly Pick<Service, 'name' | 'app' | 'cluster'>[];
   /** What each `address()` and `text` of an instance comes to. */
   readonly texts: ReadonlyMap<Instance, ReadonlyMap<Handle, string>>;
 }

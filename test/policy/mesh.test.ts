@@ -152,6 +152,9 @@ describe('a caller left with no instance is an error', () => {
   });
 
   test('without the mesh', () => {
-    expect(codesOf(web, db({ clusters: [east], share: 'balanced' }), call)).toEqual(['unreachable-target']);
+    expect(codesOf(web, db({ clusters: [east], share: 'balanced' }), call)).toEqual([
+      'share-without-mesh',
+      'unreachable-target',
+    ]);
   });
 });

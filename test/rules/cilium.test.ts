@@ -94,6 +94,7 @@ ruleCases('mesh-version-skew', [
 ]);
 
 ruleCases('mixed-datapaths', [
+  [axis({ cilium: values('tunnelPort: «4789→8472»') }), 'tunnels on port 4789, but "north" on 8472', 'tunnelPort'],
   [axis({ north: { cilium: NATIVE }, cilium: `«→${NATIVE}»` }), '"north" has routing "native"', 'routing'],
   [axis({ cilium: `install: false, «routing: 'geneve'→»` }), '"south" has routing "geneve"', 'routing'],
   [axis({ cluster: `podCidr: ['fd00::/104', «→'10.4.0.0/16'»]` }), 'no address family in common', 'podCidr'],
@@ -181,6 +182,34 @@ ruleCases('pod-cidr-too-small', [
 ]);
 
 ruleCases('cilium-values-conflict', [
+  [
+    north({ cilium: values(`extraArgs: ['--«enable-policy=never→debug»']`) }),
+    'extraArgs sets "enable-policy"',
+    `'--enable-policy=never'`,
+  ],
+  [
+    axis({ cilium: values(`clustermesh: { config: { domain: 'mesh.«example→cilium.io»' } }`) }),
+    'cover no other',
+    'domain',
+  ],
+  [
+    axis({ cilium: values(`defaultLBServiceIPAM: '«none→lbipam»'`) }),
+    'takes its address from the pool',
+    'defaultLBServiceIPAM',
+  ],
+  [
+    axis({ cilium: values(`clustermesh: { apiserver: { service: { loadBalancerIP: '172.16.4.«18→17»' } } }`) }),
+    'Set address in clusterMesh()',
+    'loadBalancerIP',
+  ],
+  [
+    axis({
+      cilium: `loadBalancer: { cidr: '172.16.4.16/28', «announce: 'l2'→» },
+        ${values(`clustermesh: { apiserver: { service: { externalTrafficPolicy: 'Local' } } }`)}`,
+    }),
+    'L2 may announce',
+    'externalTrafficPolicy',
+  ],
   [axis({ cilium: values('cluster: { id: «9→4» }') }), 'values.cluster.id is 9, but the fleet makes it 4', 'id'],
   [axis({ cilium: values(`cluster: { name: '«s→south»' }`) }), 'values.cluster.name is "s"', 'name'],
   [north({ cilium: values(`k8sServicePort: '«443→6443»'`) }), 'is "443"', 'k8sServicePort'],
@@ -203,5 +232,14 @@ ruleCases('policy-enforcement', [
 ]);
 
 ruleCases('plaintext-secret', [
-  [north({ cilium: values(`tls: { ca: { «key→cert»: 'LS0t' } }`) }), 'values.tls.ca.key of cilium()', 'cluster'],
+  [north({ cilium: values(`tls: { ca: { «key→cert»: 'LS0t' } }`) }), 'values.tls.ca.key of cilium()'],
+]);
+
+ruleCases('duplicate-api-endpoint', [
+  [axis({ cluster: `apiEndpoint: '172.16.3.1:«6443→7443»'` }), '"south" has the apiEndpoint of "north"', 'apiEndpoint'],
+  [
+    axis({ north: { cluster: `apiEndpoint: '«api→localhost»:7445'` }, cluster: `apiEndpoint: '«api→localhost»:7445'` }),
+    'api:7445',
+    'apiEndpoint',
+  ],
 ]);

@@ -85,10 +85,14 @@ ruleCases('unreachable-target', [
     'to',
   ],
   [
-    `${db(`clusters: [east], share: 'balanced'`)}${web('calls: [db]')}fleet({ name: 'a', include: [db, web, «→mesh»] })`,
-    'a mesh that the fleet includes',
+    `${db(`clusters: [east], «→share: 'balanced'»`)}${web('calls: [db]')}fleet({ name: 'a', include: [db, web, «→mesh»] })`,
+    'a mesh that the fleet includes and give the app share',
     'db',
   ],
+]);
+
+ruleCases('share-without-mesh', [
+  [`${db(`share: 'balanced'`)}fleet({ name: 'a', include: [db, «→mesh»] })`, 'Include the mesh in the fleet', 'share'],
 ]);
 
 ruleCases('address-without-flow', [
@@ -160,5 +164,22 @@ ruleCases('not-expressible', [
     external(`selector: { '«statefulset.kubernetes.io/pod-name→app»': 'old-0' }, calls: [world(443)]`),
     'by the label "statefulset.kubernetes.io/pod-name"',
     'selector',
+  ],
+]);
+
+ruleCases('wider-than-declared', [
+  [
+    `${lab(`podCidr: '10.9.0.0/16'`)}const tools = namespace({ name: 'tools', clusters: [lab] });
+    allow({ from: cidr('10.0.0.0/8')«→.except('10.9.0.0/16')», to: tools, ports: [5432] });`,
+    'cidr:10.0.0.0/8 may also match the pods of "lab"',
+    'cidr',
+  ],
+]);
+
+ruleCases('unreachable-target', [
+  [
+    `${db(`«→share: 'local-first'»`)}allow({ from: db.in(west), to: db.in(east) });`,
+    `the app "shop/db" in "east". Give "db" share: 'local-first', or call it in "west".`,
+    'in',
   ],
 ]);

@@ -26,6 +26,16 @@ ruleCases('invalid-workload', [
   ],
   [web(`resources: { limits: { cpu: 1, 'hugepages-2Mi': '«3→4»Mi' } }`), 'no whole number of pages', `'hugepages-2Mi'`],
   [web(`resources: { limits: { «→cpu: 1, »'hugepages-2Mi': '4Mi' } }`), 'for no cpu or memory', `'hugepages-2Mi'`],
+  [
+    web(`ports: { http: { port: 80, targetPort: 8080 } }, probes: { liveness: { tcp: «80→8080» } }`),
+    'is probed on its Service port 80',
+    'liveness',
+  ],
+  [
+    web(`volumes: { a: { mountPath: '/a', files: { 'app.conf': '' }, subPath: 'app.«cnof→conf»' } }`),
+    'Did you mean "app.conf"?',
+    'subPath',
+  ],
   [web(`initContainers: [{ name: '«web→setup»' }]`), 'two containers named "web"', 'initContainers'],
   [
     web(`volumes: { ${volume('a', 'emptyDir: {}')}, b: { mountPath: '/«a→b»', emptyDir: {} } }`),
@@ -126,10 +136,11 @@ ruleCases('invalid-object', [
   ],
 ]);
 
+// No word is marked, because the line is not shown.
 ruleCases('plaintext-secret', [
-  [withManifest(manifest('Secret', 'name: a', 'data: { pin: «MTIzNA==→""» }')), 'holds "pin"', 'manifests'],
-  [withManifest(manifest('Secret', 'name: a', 'data: { «key: "ENC[x]"→» }')), 'holds "key"', 'manifests'],
-  [tools(constructs(object('Secret', 'a', `«stringData: { pw: 'x' }→»`))), 'holds "pw"', 'constructs'],
+  [withManifest(manifest('Secret', 'name: a', 'data: { pin: «MTIzNA==→""» }')), 'holds "pin"'],
+  [withManifest(manifest('Secret', 'name: a', 'data: { «key: "ENC[x]"→» }')), 'holds "key"'],
+  [tools(constructs(object('Secret', 'a', `«stringData: { pw: 'x' }→»`))), 'holds "pw"'],
 ]);
 
 ruleCases('invalid-manifest', [

@@ -71,7 +71,7 @@ test.each([
   'east/*/*',
   'Shop',
 ])('the name %j is refused, and never read as something wider', (to) => {
-  expect(codesOf(db, web, allow({ from: web, to, ports: 1000 }))).toEqual(['unknown-name']);
+  expect(codesOf(mesh, db, web, allow({ from: web, to, ports: 1000 }))).toEqual(['unknown-name']);
 });
 
 describe('two namespaces of one name, in clusters that are not meshed', () => {
@@ -88,7 +88,7 @@ describe('two namespaces of one name, in clusters that are not meshed', () => {
   });
 
   test('make the name an error, unless a cluster goes in front', () => {
-    expect(codesOf(db, otherDb, allow({ from: other, to: 'shop/db:sql' }))).toEqual(['ambiguous-name']);
+    expect(codesOf(mesh, db, otherDb, allow({ from: other, to: 'shop/db:sql' }))).toEqual(['ambiguous-name']);
     expect(halvesOf(build(db, otherDb, allow({ from: 'lab/shop/*', to: 'lab/shop/db:sql' })))).toEqual([
       'lab/shop/db <- lab/shop/* TCP/3306',
     ]);

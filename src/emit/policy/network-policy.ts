@@ -7,7 +7,7 @@ import { cidrsOf, contains, outermost, type Cidr } from '../../net/addresses.js'
 import type { PortSet } from '../../net/ports.js';
 import { nameOfEnd } from '../../plan/ends.js';
 import { rulesIn } from '../../plan/policies.js';
-import type { Cluster, Plan, PolicyRule } from '../../plan/types.js';
+import type { Addresses, Cluster, Plan, PolicyRule } from '../../plan/types.js';
 import { unlessEmpty } from '../../util/collections.js';
 import { freeId } from '../chart.js';
 import type { PolicyDialect } from '../system.js';
@@ -42,6 +42,15 @@ const ADDRESSES_OF = {
   apiServer: { prop: 'apiServerAddresses', example: "['192.0.2.1']" },
 } as const;
 
+/** Some CNIs, such as Calico, match pods by address. A range that lies inside the pods' has a rule of its own. */
+function podRangesWithin({ ranges, except }: Addresses, { podCidrs }: Cluster): Cidr[] {
+  return podCidrs.filter(
+    (pods) =>
+      ranges.some((range) => contains(range, pods) && range.text !== pods.text) &&
+      !except.some((hole) => contains(hole, pods)),
+  );
+}
+
 function checkRule(cluster: Cluster, { peer, http, flows }: PolicyRule, report: Report): void {
   // A cluster whose cni is mistaken was not meant to get plain policies.
   if (cluster.faulty.has('cni')) return;
@@ -62,6 +71,12 @@ function checkRule(cluster: Cluster, { peer, http, flows }: PolicyRule, report: 
         message,
         hint: 'Remove http to allow the whole port, or give the cluster cni: cilium().',
       });
+    }
+    if (peer.type === 'cidr') {
+      for (const { text } of podRangesWithin(peer, cluster)) {
+        const message = `${nameOfEnd(peer)} may also match the pods of ${where}.`;
+        report(widerThanDeclared, { ...place, other: cluster, message, hint: `Add .except('${text}').` });
+      }
     }
     const lacksNodes = cluster.nodeCidrs.length === 0 && !cluster.faulty.has('nodeCidr');
     if (peer.type === 'world' && cluster.podCidrs.length > 0 && lacksNodes) {

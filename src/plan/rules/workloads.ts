@@ -1,5 +1,5 @@
 import type { Check, Finding, PropPath, Report } from '../../diagnostics/rule.js';
-import { quote } from '../../diagnostics/wording.js';
+import { quote, suggest } from '../../diagnostics/wording.js';
 import type { Resources } from '../../model/container.js';
 import { requireProp } from '../../model/read.js';
 import { parseQuantity } from '../../model/schema/quantity.js';
@@ -26,8 +26,12 @@ export function checkWorkloadProps(plan: Plan, report: Report): void {
     for (const name of ['readiness', 'liveness', 'startup'] as const) {
       const probe = props.probes?.[name];
       const port = probe?.http?.port ?? probe?.tcp ?? probe?.grpc;
-      if (typeof port !== 'string') continue;
-      findPort(app, port, { at: app, prop: writtenAt({ app, cluster }, 'probes', name) }, report);
+      const place = { at: app, prop: writtenAt({ app, cluster }, 'probes', name) };
+      if (typeof port === 'string') findPort(app, port, place, report);
+      const served = app.ports.find((each) => each.port === port);
+      if (!served || app.ports.some(({ targetPort }) => targetPort === port)) continue;
+      const message = `${quote(app.id)} is probed on its Service port ${port}, but its pods listen on ${served.targetPort}.`;
+      report(invalidWorkload, { ...place, message, hint: `Name the port: ${quote(served.name)}.` });
     }
   }
 }
@@ -94,6 +98,11 @@ function* podFaults(instance: Instance): Generator<Finding> {
   for (const [name] of duplicates([app.name, ...initContainers.map((each) => each.name)], (each) => each)) {
     yield fault(['initContainers'], `has two containers named ${quote(name)}`, 'Rename the init container.');
   }
+  for (const [name, { files, subPath }] of Object.entries(volumes)) {
+    if (!files || subPath === undefined || Object.hasOwn(files, subPath)) continue;
+    const problem = `mounts ${quote(subPath)} of ${quote(name)}, which has no such file`;
+    yield fault(['volumes', name, 'subPath'], problem, suggest(subPath, Object.keys(files)));
+  }
   for (const [[first], [again, { mountPath }]] of duplicates(Object.entries(volumes), ([, each]) => each.mountPath)) {
     yield fault(
       ['volumes', again],
@@ -116,7 +125,7 @@ function* podFaults(instance: Instance): Generator<Finding> {
 export const invalidWorkload: Check<Plan> = {
   code: 'invalid-workload',
   severity: 'error',
-  why: 'Each setting is valid alone, but Kubernetes refuses them together, and Flux then applies nothing in that namespace.',
+  why: 'Each setting is valid alone, but together they give pods that never work, or an object that stops Flux from applying anything in that namespace.',
   example: {
     source: `app({ name: 'web', namespace: shop, image,
   resources: { requests: { memory: '1Gi' }, limits: { memory: '512Mi' } } })`,
