@@ -11,7 +11,7 @@ export { address, text } from './model/text.js';
 export { cilium } from './systems/cilium/cilium.js';
 export { clusterMesh } from './systems/cilium/cluster-mesh.js';
 
-export type { AllowProps, Flow, PeerRef } from './model/allow.js';
+export type { Allow, AllowProps, PeerRef } from './model/allow.js';
 export type { App, AppProps } from './model/app.js';
 export type { Cluster, ClusterProps, Cni } from './model/cluster.js';
 export type { ConstructContext } from './model/common.js';
@@ -19,6 +19,6 @@ export type { Fleet, FleetProps } from './model/fleet.js';
 export type { Namespace, NamespaceProps } from './model/namespace.js';
 export type { Peer } from './model/peers.js';
 export type { Link, LinkProps, Site, SiteProps } from './model/sites.js';
-export type { Address, Text } from './model/text.js';
+export type { Address, TextValue } from './model/text.js';
 export type { CiliumProps } from './systems/cilium/cilium.js';
 export type { ClusterMesh, ClusterMeshProps } from './systems/cilium/cluster-mesh.js';

@@ -43,12 +43,12 @@ export interface AllowProps extends CallProps, Waivable {
   readonly from: OneOrMany<PeerRef>;
 }
 
-export type Flow = Handle<'allow'>;
+export type Allow = Handle<'allow'>;
 
 /**
  * Permits traffic: an egress rule at the caller and an ingress rule at the callee. It stays inside each cluster unless
  * the target is an app with `share`, and it publishes nothing.
  */
-export function allow(props: AllowProps): Flow {
+export function allow(props: AllowProps): Allow {
   return createHandle('allow', props, allow, {});
 }

@@ -1,4 +1,4 @@
-import type { Text } from './text.js';
+import type { TextValue } from './text.js';
 
 export interface SecretKeyRef {
   /** A Secret in the app's namespace. `bootstrap/README.md` says how to create it. */
@@ -23,7 +23,7 @@ export interface FieldRef {
   readonly field: string;
 }
 
-export type EnvValue = string | number | boolean | Text | SecretKeyRef | ConfigMapKeyRef | FieldRef;
+export type EnvValue = string | number | boolean | TextValue | SecretKeyRef | ConfigMapKeyRef | FieldRef;
 
 /** Every key of one Secret or one ConfigMap, as variables. */
 export interface EnvSource {
@@ -92,9 +92,9 @@ export interface Probes<PortName extends string = string> {
 
 export interface ContainerProps {
   /** Replaces the image's entry point. No shell is involved; Kubernetes expands `$(VARIABLE)`. */
-  readonly command?: readonly (string | Text)[];
+  readonly command?: readonly (string | TextValue)[];
   /** Replaces the image's arguments. */
-  readonly args?: readonly (string | Text)[];
+  readonly args?: readonly (string | TextValue)[];
   /**
    * Variables: values, addresses, or references to a Secret, a ConfigMap or a field of the pod.
    * Kubernetes expands `$(OTHER)` in a value, whatever the order here.

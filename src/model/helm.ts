@@ -1,4 +1,4 @@
-import type { Text } from './text.js';
+import type { TextValue } from './text.js';
 
 /** JSON. `null` removes one of the chart's defaults. */
 export type HelmValue<Extra = never> =
@@ -38,7 +38,7 @@ export interface HelmProps {
    */
   readonly releaseName?: string;
   /** The chart's values. They may hold addresses, and are committed, so keep secrets in `valuesFrom`. */
-  readonly values?: HelmValues<Text>;
+  readonly values?: HelmValues<TextValue>;
   /** More values. A later entry beats an earlier one, `values` beats both, and a `targetPath` beats all. */
   readonly valuesFrom?: readonly HelmValuesSource[];
   /**

@@ -2,14 +2,14 @@ import type { Cluster } from './cluster.js';
 import { createHandle, type Handle } from './handle.js';
 
 /** Text that holds addresses, so that it is known only once the calling cluster is. Compose it with `text`. */
-export type Text = Handle<'text' | 'address'>;
+export type TextValue = Handle<'text' | 'address'>;
 
 /** An app's `host:port`, resolved for each calling cluster. Using it needs a flow to that port. */
 export interface Address extends Handle<'address'> {
   /** The host name alone. */
-  readonly host: Text;
+  readonly host: TextValue;
   /** The Service port alone. */
-  readonly port: Text;
+  readonly port: TextValue;
 }
 
 export interface AddressProps {
@@ -21,7 +21,7 @@ export interface AddressProps {
 }
 
 export interface TextProps {
-  readonly parts: readonly (string | number | Text)[];
+  readonly parts: readonly (string | number | TextValue)[];
 }
 
 export const ADDRESS_AS_STRING = 'SitewrightAddressAsString';
@@ -33,7 +33,7 @@ function refuseString(): never {
 const OPAQUE = { toString: refuseString, toJSON: refuseString };
 
 export function createAddress(props: AddressProps, callee: (...args: never[]) => unknown): Address {
-  const part = (part: AddressProps['part']): Text => createHandle('address', { ...props, part }, callee, OPAQUE);
+  const part = (part: AddressProps['part']): TextValue => createHandle('address', { ...props, part }, callee, OPAQUE);
   return createHandle('address', props, callee, { ...OPAQUE, host: part('host'), port: part('port') });
 }
 
@@ -49,7 +49,7 @@ export function address(name: string): Address {
  * A template that may hold addresses.
  * @example text`http://${frontend.address('http')}/health`
  */
-export function text(strings: TemplateStringsArray, ...values: readonly (string | number | Text)[]): Text {
+export function text(strings: TemplateStringsArray, ...values: readonly (string | number | TextValue)[]): TextValue {
   const parts = Array.isArray(strings)
     ? strings.flatMap((string: string, index) => (index < values.length ? [string, values[index]] : [string]))
     : [strings, ...values];

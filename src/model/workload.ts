@@ -1,6 +1,6 @@
 import type { Labels } from './common.js';
 import type { ContainerProps, InitContainer, Probes } from './container.js';
-import type { Text } from './text.js';
+import type { TextValue } from './text.js';
 
 export interface ClaimProps {
   /** The space to ask for, such as `'20Gi'`. */
@@ -39,7 +39,7 @@ export interface Volume {
   /** A PersistentVolumeClaim that something else creates. */
   readonly existingClaim?: string;
   /** Files by name, written to a ConfigMap called `<app>-<volume>`. Changing one restarts the pods. */
-  readonly files?: Readonly<Record<string, string | Text>>;
+  readonly files?: Readonly<Record<string, string | TextValue>>;
   /** A ConfigMap that something else creates. */
   readonly configMap?: string;
   /** A Secret in the app's namespace. */

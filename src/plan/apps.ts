@@ -12,8 +12,8 @@ import type { App, AppPort, Cluster, Namespace, Place, PodSource } from './types
 
 export const NAME_LABEL = 'app.kubernetes.io/name';
 
-export const podSource: Rule = {
-  code: 'pod-source',
+export const unclearPodSource: Rule = {
+  code: 'unclear-pod-source',
   severity: 'error',
   why: 'Policy finds an app by the labels of its pods. The compiler sets them for `image`; for `helm`, `manifests` or an app that is deployed elsewhere, `selector` must name them.',
   example: {
@@ -92,7 +92,7 @@ function podSourceOf(declared: Declared<AppProps>, report: Report): PodSource | 
   const given = (prop: PodSource): boolean => declared.props[prop] !== undefined || declared.faulty.has(prop);
   const refuse = (problem: string, hint: string, prop?: PodSource): undefined => {
     const message = `The app ${quote(nameOf(declared))} ${problem}.`;
-    if (!declared.faulty.has('name')) report(podSource, { at: declared, prop: prop && [prop], message, hint });
+    if (!declared.faulty.has('name')) report(unclearPodSource, { at: declared, prop: prop && [prop], message, hint });
     return undefined;
   };
   const [first, second] = (['image', 'helm', 'manifests'] as const).filter(given);

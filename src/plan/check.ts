@@ -1,20 +1,20 @@
 import { runChecks, type Check, type Report, type Rule } from '../diagnostics/rule.js';
 import { addressWithoutFlow, unclearAddress } from './addresses.js';
-import { notInCluster, podSource } from './apps.js';
-import { flowPorts, servicePortInFlow } from './flow-ports.js';
+import { notInCluster, unclearPodSource } from './apps.js';
+import { unclearPorts, servicePortInFlow } from './flow-ports.js';
 import { impossibleFlow, unreachableTarget } from './flows.js';
 import { overrideConflict } from './instances.js';
 import { unknownPort } from './references.js';
 import { registryRules } from './registry.js';
 import { duplicateApiEndpoint, oldKubernetes, severalMeshes, shareWithoutMesh } from './rules/clusters.js';
 import { httpLimitIneffective } from './rules/http.js';
-import { checkDependencies, checkNamesakes, dependencyCycle, systemNamespace } from './rules/namespaces.js';
+import { checkDependencies, checkNamesakes, dependencyCycle, reservedNamespace } from './rules/namespaces.js';
 import { cidrInsideCluster, rangeOverlap } from './rules/ranges.js';
 import { hostNetworkPeer, selectorOverlap } from './rules/selectors.js';
-import { unusedProp } from './rules/unused-props.js';
+import { ineffectiveProp } from './rules/ineffective-props.js';
 import { checkWorkloadProps, claimNotShareable, invalidWorkload } from './rules/workloads.js';
 import type { Plan } from './types.js';
-import { unsetProp } from './unset-props.js';
+import { undefinedValue } from './rules/undefined-values.js';
 
 const checks: readonly Check<Plan>[] = [
   cidrInsideCluster,
@@ -29,9 +29,9 @@ const checks: readonly Check<Plan>[] = [
   selectorOverlap,
   severalMeshes,
   shareWithoutMesh,
-  systemNamespace,
-  unsetProp,
-  unusedProp,
+  reservedNamespace,
+  undefinedValue,
+  ineffectiveProp,
 ];
 
 export function checkPlan(plan: Plan, report: Report): void {
@@ -45,11 +45,11 @@ export const planRules: readonly Rule[] = [
   ...checks,
   ...registryRules,
   addressWithoutFlow,
-  flowPorts,
+  unclearPorts,
   impossibleFlow,
   notInCluster,
   overrideConflict,
-  podSource,
+  unclearPodSource,
   servicePortInFlow,
   unclearAddress,
   unknownPort,

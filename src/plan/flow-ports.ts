@@ -7,8 +7,8 @@ import { isDefined } from '../util/collections.js';
 import type { Reference } from './references.js';
 import type { App, AppPort, Cluster, Namespace, Place } from './types.js';
 
-export const flowPorts: Rule = {
-  code: 'flow-ports',
+export const unclearPorts: Rule = {
+  code: 'unclear-ports',
   severity: 'error',
   why: "A rule without ports allows every port, so a flow must name its ports, once, on its target. Every port is spelt `'all'`.",
   example: {
@@ -44,7 +44,7 @@ export function portsOfTarget(
   report: Report,
 ): PortsIn | undefined {
   const { end, namedPorts, place } = target;
-  const refuse = (message: string, hint: string): undefined => void report(flowPorts, { ...place, message, hint });
+  const refuse = (message: string, hint: string): undefined => void report(unclearPorts, { ...place, message, hint });
   if (listed && (namedPorts ?? target.ports)) {
     return refuse('The flow gives ports twice: on its target and in ports.', 'Keep one of the two.');
   }

@@ -6,10 +6,10 @@ import { isUnset } from '../util/records.js';
 import { describe } from './apps.js';
 import { below, type Call } from './calls.js';
 import { nameOfEnd } from './ends.js';
-import { flowPorts, portsOfTarget, type PortsIn } from './flow-ports.js';
+import { unclearPorts, portsOfTarget, type PortsIn } from './flow-ports.js';
 import type { PodsReference, Reference } from './references.js';
 import type { App, Cluster, End, Flow, HttpRequest, Mesh, Namespace, Place } from './types.js';
-import { unsetFinding, unsetProp } from './unset-props.js';
+import { unsetFinding, undefinedValue } from './rules/undefined-values.js';
 
 export const unreachableTarget: Rule = {
   code: 'unreachable-target',
@@ -99,7 +99,7 @@ export function resolveFlows(calls: Iterable<Call>, scope: Scope, report: Report
       const portsIn = target && !call.portsFaulty ? portsOfTarget(target, listed, appsOf, report) : undefined;
       if (portsIn && isUnset(call.props, 'ports') && !(target?.namedPorts ?? target?.ports)) {
         const finding = unsetFinding(['ports'], "the flow opens its target's usual port");
-        report(unsetProp, { ...below(call.place, 'ports'), ...finding });
+        report(undefinedValue, { ...below(call.place, 'ports'), ...finding });
       }
       for (const caller of call.callers) {
         const possible = caller && target && isPossible(caller, target, report);
@@ -138,7 +138,7 @@ function isPossible(caller: Reference, target: Reference, report: Report): boole
   };
   if (caller.ports ?? caller.namedPorts) {
     return refuse(
-      flowPorts,
+      unclearPorts,
       'The caller of a flow has ports.',
       'Put the ports on the target; source ports are not filtered.',
     );

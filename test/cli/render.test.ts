@@ -7,11 +7,11 @@ import { findProp } from '../../src/render/find-prop.js';
 import { SourceFile } from '../../src/render/source-file.js';
 import { Project } from './project.js';
 
-const FILE = '/work/sites/index.ts';
+const FILE = '/repo/sites/index.ts';
 const BARE: Diagnostic = { code: 'some-code', severity: 'error', message: 'Wrong.', hint: 'Mend it.' };
 
 function linesOf(source: string, diagnostic: Partial<Diagnostic>): string[] {
-  const options = { cwd: '/work', colour: false, read: (file: string) => new SourceFile(file, source) };
+  const options = { cwd: '/repo', colour: false, read: (file: string) => new SourceFile(file, source) };
   return diagnosticsAsText([{ ...BARE, ...diagnostic }], options)
     .trimEnd()
     .split('\n');
@@ -39,7 +39,7 @@ describe('text', () => {
   });
 
   test('names only the path when a whole file is meant', () => {
-    expect(linesOf('secret', { position: at(1, 1, '/work/dist/a.yaml') }).slice(1, -1)).toEqual(['  --> dist/a.yaml']);
+    expect(linesOf('secret', { position: at(1, 1, '/repo/dist/a.yaml') }).slice(1, -1)).toEqual(['  --> dist/a.yaml']);
   });
 
   test.each([
@@ -65,7 +65,7 @@ describe('text', () => {
     const lines = linesOf(`app('${nasty}')`, {
       message,
       hint: `${nasty}\r`,
-      position: at(1, 1, `/work/\n${nasty}.ts`),
+      position: at(1, 1, `/repo/\n${nasty}.ts`),
     });
     expect(lines.join('')).not.toMatch(/[\p{Control}\p{Bidi_Control}]/u);
     expect(lines.filter((line) => line.startsWith('error['))).toHaveLength(1);
@@ -110,7 +110,7 @@ describe('finding a prop', () => {
 
 test('JSON has every key, and keeps text exactly without raw controls', () => {
   const message = 'a\n\u001b\u009b\u202e\u2028';
-  const json = diagnosticsAsJson([{ ...BARE, message, position: at(3, 4), prop: ['a'] }, BARE], '/work/other');
+  const json = diagnosticsAsJson([{ ...BARE, message, position: at(3, 4), prop: ['a'] }, BARE], '/repo/other');
   expect(json.replaceAll('\n', '')).toMatch(/^[ -~]+$/);
   expect(JSON.parse(json).diagnostics).toEqual([
     { ...BARE, message, file: '../sites/index.ts', line: 3, column: 4 },

@@ -112,7 +112,7 @@ describe.each([east, lab])('in $name', (where) => {
     const shop = namespace({ name: 'shop', clusters: [where], defaultDeny: { egress: false } });
     const web = (defaultDeny: AppProps['defaultDeny']) => app({ name: 'web', namespace: shop, image, defaultDeny });
     expect(isolatedIn(build(web(true)))).toEqual([`${x}/shop/* ingress`, `${x}/shop/web egress`]);
-    expect(codesOf(web({ ingress: false }))).toEqual(['unused-prop']);
+    expect(codesOf(web({ ingress: false }))).toEqual(['ineffective-prop']);
   });
 
   describe.each(['kube-system', 'flux-system'])('%s', (name) => {
@@ -131,7 +131,7 @@ describe.each([east, lab])('in $name', (where) => {
     });
 
     test('cannot be denied as a whole, only an app at a time', () => {
-      expect(codesOf(namespace({ name, clusters: [where], defaultDeny: true }))).toEqual(['system-namespace']);
+      expect(codesOf(namespace({ name, clusters: [where], defaultDeny: true }))).toEqual(['reserved-namespace']);
       const agent = app({ name: 'agent', namespace: system, selector: { app: 'agent' }, defaultDeny: true });
       expect(isolatedIn(build(agent))).toEqual([`${x}/${name}/agent egress`, `${x}/${name}/agent ingress`]);
     });

@@ -99,12 +99,12 @@ test.each<[string, Partial<AllowProps>, string]>([
   ['a Service port in a namespace', { to: 'shop', ports: 'UDP/514' }, 'service-port-in-flow'],
   ['an empty list', { ports: [] }, 'invalid-prop'],
   ['an empty list on a peer', { to: world([]) }, 'invalid-prop'],
-  ['a bare app with several ports', {}, 'flow-ports'],
-  ['a bare app with none', { to: 'shop/web' }, 'flow-ports'],
-  ['a bare namespace', { to: 'shop' }, 'flow-ports'],
-  ['a bare world', { to: world() }, 'flow-ports'],
-  ['a bare anyPod', { to: anyPod() }, 'flow-ports'],
-  ['ports on the caller', { from: world(443), ports: 8080 }, 'flow-ports'],
+  ['a bare app with several ports', {}, 'unclear-ports'],
+  ['a bare app with none', { to: 'shop/web' }, 'unclear-ports'],
+  ['a bare namespace', { to: 'shop' }, 'unclear-ports'],
+  ['a bare world', { to: world() }, 'unclear-ports'],
+  ['a bare anyPod', { to: anyPod() }, 'unclear-ports'],
+  ['ports on the caller', { from: world(443), ports: 8080 }, 'unclear-ports'],
 ])('%s never becomes a rule', (_, props, code) => {
   expect(codesOf(setting(east), flow(props))).toEqual([code]);
 });

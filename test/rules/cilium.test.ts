@@ -69,7 +69,7 @@ ruleCases('http-path-too-complex', [
   [limitedTo(`«${'/[^/]+'.repeat(10)}→${'/[^/]+'.repeat(9)}»`), 'about 104 steps', 'to'],
 ]);
 
-ruleCases('cilium-version', [
+ruleCases('unsupported-cilium-version', [
   [
     north({ cilium: `version: '1.«18→19».2', loadBalancer: { cidr: 'fd00:3::/120', announce: 'l2' }` }),
     'cannot announce an IPv6 pool',
@@ -225,7 +225,7 @@ ruleCases('cilium-values-conflict', [
   ],
 ]);
 
-ruleCases('policy-enforcement', [
+ruleCases('altered-enforcement', [
   [north({ cilium: values(`policyEnforcementMode: '«never→default»'`) }), 'ignores every', 'policyEnforcementMode'],
   [north({ cilium: values(`policyEnforcementMode: '«always→default»'`) }), 'also isolates', 'policyEnforcementMode'],
   [north({ cilium: values(`labels: '«app→»'`) }), 'matches only those pod labels', 'labels'],

@@ -42,7 +42,7 @@ ruleCases('not-in-cluster', [
   [tools(`clusters: [«plain→east»], dependsOn: [shop]`), '"shop" is not in the cluster "plain"', 'dependsOn'],
 ]);
 
-ruleCases('pod-source', [
+ruleCases('unclear-pod-source', [
   [`app({ name: 'web', namespace: shop, «→image» })`, 'has no pods', 'app'],
   [web(`«${CHART}→»`), 'has both image and helm', 'helm'],
   [web(`«selector: { app: 'web' }→»`), 'has both image and selector', 'selector'],
@@ -54,7 +54,7 @@ ruleCases('unknown-port', [
   [db(`probes: { liveness: { tcp: '«http→sql»' } }`), 'no port named "http"', 'liveness'],
 ]);
 
-ruleCases('flow-ports', [
+ruleCases('unclear-ports', [
   [`allow({ from: shop, to: shop, «→ports: 'all'» })`, 'as in ports: [8080]', 'to'],
   [web(`calls: [world(«→443»)]`), 'as in world(443)', 'world'],
   [web(`calls: [cidr('203.0.113.0/24', «→443»)]`), 'as in cidr(…, 443)', 'cidr'],

@@ -81,7 +81,7 @@ ruleCases('override-conflict', [
 
 ruleCases('dependency-cycle', [[tools(`dependsOn: ['«tools→shop»']`), 'tools → tools', 'dependsOn']]);
 
-ruleCases('system-namespace', [
+ruleCases('reserved-namespace', [
   [tools(`name: 'flux-system', defaultDeny: { egress: «true→false» }`), 'flux-system is never denied', 'defaultDeny'],
   [tools(`name: 'kube-system', create: «true→false»`), 'kube-system is never created', 'create'],
   [tools(constructs(object('Namespace', '«kube-system→other»'))), 'Remove this Namespace object', 'constructs'],

@@ -86,7 +86,7 @@ ruleCases('invalid-prop', [
   [`fleet({ name: 'demo', include: [plain], flux: { path: '«../→»out' } })`, '"../out"', 'path'],
 ]);
 
-ruleCases('unused-prop', [
+ruleCases('ineffective-prop', [
   [web(`schedule: '@daily', «→kind: 'CronJob'»`), 'it is for the kind CronJob', 'schedule'],
   [web(`kind: 'CronJob', schedule: '@daily', «share: 'balanced'→»`), 'share has no effect', 'share'],
   [web(`«service: 'www'→»`), 'it is for an app without image', 'service'],

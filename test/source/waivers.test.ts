@@ -26,8 +26,8 @@ describe('a waiver', () => {
   });
 
   test('cannot make an invalid flow compile', () => {
-    const flow = allow({ from: shop, to: shop, waive: { 'flow-ports': 'Any port will do' } });
-    expect(codesOf(flow).sort()).toEqual(['flow-ports', 'invalid-waiver']);
+    const flow = allow({ from: shop, to: shop, waive: { 'unclear-ports': 'Any port will do' } });
+    expect(codesOf(flow).sort()).toEqual(['unclear-ports', 'invalid-waiver']);
   });
 
   test('of a warning leaves the output as it is', () => {

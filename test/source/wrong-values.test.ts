@@ -50,7 +50,7 @@ describe('undefined', () => {
     ['a member of an included record', { db, web: typo }],
     ['an entry of an exported list', { apps: [db, typo] }],
   ])('as %s draws a warning', (_, declaration) => {
-    expect(build(db, declaration).warnings.map(({ code }) => code)).toEqual(['unset-prop']);
+    expect(build(db, declaration).warnings.map(({ code }) => code)).toEqual(['undefined-value']);
   });
 
   test.each<[string, object]>([

@@ -1,7 +1,7 @@
 import type { Check, Report } from '../../diagnostics/rule.js';
 import { quote } from '../../diagnostics/wording.js';
 import { isSystemNamespace } from '../../plan/namespaces.js';
-import { systemNamespace } from '../../plan/rules/namespaces.js';
+import { reservedNamespace } from '../../plan/rules/namespaces.js';
 import { hasTooLongName } from '../../plan/rules/workloads.js';
 import { duplicates } from '../../util/collections.js';
 import { isPlainRecord } from '../../util/records.js';
@@ -97,6 +97,6 @@ export function checkSystemNamespaces({ entries }: Emitted, report: Report): voi
   for (const { object, place } of entries) {
     if (!isCore(object, 'Namespace') || !isSystemNamespace(object.metadata.name)) continue;
     const message = `${object.metadata.name} is never created.`;
-    report(systemNamespace, { ...place, message, hint: 'Remove this Namespace object.' });
+    report(reservedNamespace, { ...place, message, hint: 'Remove this Namespace object.' });
   }
 }

@@ -1,14 +1,14 @@
 import { k8s } from 'cdk8s-plus-28';
 import type { ContainerProps, EnvValue, Probe, Quantities } from '../../model/container.js';
 import { isHandle } from '../../model/handle.js';
-import type { Text } from '../../model/text.js';
+import type { TextValue } from '../../model/text.js';
 import type { SecurityProps } from '../../model/workload.js';
 import type { AppPort } from '../../plan/types.js';
 import { groupBy, sortedEntries, sortedUnique, unlessEmpty } from '../../util/collections.js';
 import { mapValues } from '../../util/records.js';
 
 /** Gives the text of a value that may hold addresses. */
-export type TextOf = (value: string | Text) => string;
+export type TextOf = (value: string | TextValue) => string;
 
 export function quantity(amount: string | number): k8s.Quantity {
   return k8s.Quantity.fromString(String(amount));

@@ -6,8 +6,8 @@ import { directionsOf, isSystemNamespace, OPEN } from '../namespaces.js';
 import { duplicateName } from '../registry.js';
 import type { Cluster, Namespace, Plan } from '../types.js';
 
-export const systemNamespace: Check<Plan> = {
-  code: 'system-namespace',
+export const reservedNamespace: Check<Plan> = {
+  code: 'reserved-namespace',
   severity: 'error',
   why: 'Denying `kube-system` or `flux-system` as a whole cuts off DNS or the controller that could undo it, and a second owner of either Namespace could prune it.',
   example: {

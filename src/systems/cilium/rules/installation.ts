@@ -1,7 +1,7 @@
 import type { Finding, Report } from '../../../diagnostics/rule.js';
 import { quote } from '../../../diagnostics/wording.js';
 import { requireProp } from '../../../model/read.js';
-import { unusedProp } from '../../../plan/rules/unused-props.js';
+import { ineffectiveProp } from '../../../plan/rules/ineffective-props.js';
 import { toYaml } from '../../../tree/yaml.js';
 import { duplicates } from '../../../util/collections.js';
 import type { CiliumProps } from '../cilium.js';
@@ -9,7 +9,7 @@ import { isOlderThan, type Installation } from '../resolve.js';
 import { exampleCluster, installationsIn, type CiliumCheck, type Input } from './input.js';
 
 /** Each prop that would do nothing, with what it needs. */
-function unusedProps({ install, props, faulty }: Installation): [prop: keyof CiliumProps, need: string][] {
+function ineffectiveProps({ install, props, faulty }: Installation): [prop: keyof CiliumProps, need: string][] {
   const needs: [keyof CiliumProps, string, boolean][] = [
     ['clusterName', 'install: false', !install],
     ['repository', 'a release to install', install || faulty.has('install')],
@@ -24,9 +24,9 @@ export function checkInstallationProps({ installations }: Input, report: Report)
     const { cluster, install, props, faulty } = installation;
     const unused = (prop: readonly string[], need: string): void => {
       const message = `${prop.join('.')} has no effect without ${need}.`;
-      report(unusedProp, { at: installation, prop, message, hint: 'Remove it.' });
+      report(ineffectiveProp, { at: installation, prop, message, hint: 'Remove it.' });
     };
-    for (const [prop, need] of unusedProps(installation)) unused([prop], need);
+    for (const [prop, need] of ineffectiveProps(installation)) unused([prop], need);
     if (props.loadBalancer?.interfaces && !props.loadBalancer.announce) {
       unused(['loadBalancer', 'interfaces'], "announce: 'l2'");
     }
@@ -57,8 +57,8 @@ export function isUnsupported(installation: Installation): boolean {
   return install || isOlderThan(installation, 17);
 }
 
-const ciliumVersion: CiliumCheck = {
-  code: 'cilium-version',
+const unsupportedCiliumVersion: CiliumCheck = {
+  code: 'unsupported-cilium-version',
   severity: 'error',
   why: 'The chart ignores values that it does not know, so a version outside 1.17 to 1.20, or one that lacks a feature, would install cleanly and not do what was declared.',
   example: { source: exampleCluster('north', 3, `version: '1.16.9'`), fix: ['1.16.9', '1.17.18'] },
@@ -153,6 +153,6 @@ const l2NeedsKubeProxyReplacement: CiliumCheck = {
 
 export const installationChecks: readonly CiliumCheck[] = [
   ciliumClusterName,
-  ciliumVersion,
+  unsupportedCiliumVersion,
   l2NeedsKubeProxyReplacement,
 ];

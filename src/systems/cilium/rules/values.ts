@@ -76,8 +76,8 @@ const ENFORCEMENT: readonly [key: string, isOdd: (value: unknown) => boolean, ef
   ['labels', Boolean, 'matches only those pod labels, so a selector with any other matches nothing'],
 ];
 
-const policyEnforcement: CiliumCheck = {
-  code: 'policy-enforcement',
+const alteredEnforcement: CiliumCheck = {
+  code: 'altered-enforcement',
   severity: 'warning',
   waivable: true,
   why: 'With these Helm values the cluster does not do what its policies say. That is useful while rolling policy out, and easy to forget: waive it with `expires`.',
@@ -116,4 +116,4 @@ export function checkPrivateKeys(input: Input, report: Report): void {
   }
 }
 
-export const valuesChecks: readonly CiliumCheck[] = [ciliumValuesConflict, policyEnforcement];
+export const valuesChecks: readonly CiliumCheck[] = [ciliumValuesConflict, alteredEnforcement];

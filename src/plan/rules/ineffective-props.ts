@@ -62,8 +62,8 @@ function* unusedIn(
   }
 }
 
-export const unusedProp: Check<Plan> = {
-  code: 'unused-prop',
+export const ineffectiveProp: Check<Plan> = {
+  code: 'ineffective-prop',
   severity: 'error',
   why: 'A setting that is never written would let you believe that it is in force.',
   example: {

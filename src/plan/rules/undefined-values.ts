@@ -1,9 +1,9 @@
-import type { Check, Finding, PropPath } from '../diagnostics/rule.js';
-import { isHandle } from '../model/handle.js';
-import { formatPath } from '../model/read.js';
-import { isOptionBag } from '../model/schema/builders.js';
-import { isModule, isUnset } from '../util/records.js';
-import { DIRECTIONS, type App, type Cluster, type Plan } from './types.js';
+import type { Check, Finding, PropPath } from '../../diagnostics/rule.js';
+import { isHandle } from '../../model/handle.js';
+import { formatPath } from '../../model/read.js';
+import { isOptionBag } from '../../model/schema/builders.js';
+import { isModule, isUnset } from '../../util/records.js';
+import { DIRECTIONS, type App, type Cluster, type Plan } from '../types.js';
 
 // Elsewhere `undefined` means "left out", as it does to TypeScript. These are the props whose default may open more.
 
@@ -63,8 +63,8 @@ export function unsetFinding(prop: PropPath, outcome: string): Pick<Finding, 'me
   };
 }
 
-export const unsetProp: Check<Plan> = {
-  code: 'unset-prop',
+export const undefinedValue: Check<Plan> = {
+  code: 'undefined-value',
   severity: 'warning',
   waivable: true,
   why: 'A misspelt field or an import cycle gives `undefined`, which reads as a prop that was left out. It is reported where the default may allow traffic that the intended value would not.',
