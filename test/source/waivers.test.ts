@@ -27,7 +27,7 @@ describe('a waiver', () => {
 
   test('cannot make an invalid flow compile', () => {
     const flow = allow({ from: shop, to: shop, waive: { 'unclear-ports': 'Any port will do' } });
-    expect(codesOf(flow).sort()).toEqual(['unclear-ports', 'invalid-waiver']);
+    expect(codesOf(flow).sort()).toEqual(['invalid-waiver', 'unclear-ports']);
   });
 
   test('of a warning leaves the output as it is', () => {
