@@ -12,7 +12,7 @@ export function removeIfEmpty(folder: string): void {
 
 /**
  * Safe to stop after any step, because each file of ours that exists is named by the list or by the journal at every
- * moment. Nothing is replayed or undone afterwards: the next run compares the disk with its own tree, as any run does.
+ * moment. Nothing is replayed or undone afterwards: the next run compares the disk with its own tree, like every other.
  */
 export function applyUpdate(update: Update, out: OutputFolder, work: WorkFolder): void {
   const { created, replaced, deleted, inTheWay, mayEmpty, records, before } = update;
