@@ -46,7 +46,8 @@ export function claimTerminal(): Terminal {
   return {
     out,
     err,
-    colour: wantsColour(process.env, stderr.isTTY),
+    // On a pipe isTTY is undefined, whatever its type says, and picocolors would take that for "decide yourself".
+    colour: wantsColour(process.env, stderr.isTTY === true),
     exit: async (status) => {
       const failure = (await Promise.all(writes)).find((error) => error && !READER_LEFT.test(error.code ?? ''));
       // Even when empty, this write ends only after what the source has printed.

@@ -120,3 +120,9 @@ test('a plaintext Secret is reported at its own file, without the line that hold
   expect(stderr).toContain('--> sites/web.yaml:2:1');
   expect(stderr).not.toContain('hunter2');
 });
+
+test('a CI log gets no colour unless it asks for it', () => {
+  const project = projectWith(MISSPELT);
+  expect(project.node([BIN, 'check'], { CI: 'true' }).stderr).toMatch(/^error\[unknown-prop\]/);
+  expect(project.node([BIN, 'check'], { CI: 'true', FORCE_COLOR: '1' }).stderr).toContain('\x1B[31m');
+});
