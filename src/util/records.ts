@@ -17,6 +17,11 @@ export function valueAt(value: unknown, ...path: readonly PropertyKey[]): unknow
   return current;
 }
 
+export function listAt(value: unknown, ...path: readonly string[]): readonly unknown[] {
+  const list = valueAt(value, ...path);
+  return Array.isArray(list) ? list : [];
+}
+
 /** True for a key that is there with `undefined` as its value, and not for one that was left out. */
 export function isUnset(value: unknown, ...path: readonly PropertyKey[]): boolean {
   const [parent, key] = [valueAt(value, ...path.slice(0, -1)), path.at(-1)];

@@ -1,10 +1,10 @@
+import { listAt } from '../../util/records.js';
 import {
   type Check,
   fieldAt,
   hasTrustedUserNamespace,
   isUnsetOr,
   labelOf,
-  listAt,
   type Pod,
   securityField,
   show,

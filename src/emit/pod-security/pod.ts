@@ -1,4 +1,4 @@
-import { isPlainRecord, valueAt } from '../../util/records.js';
+import { isPlainRecord, listAt, valueAt } from '../../util/records.js';
 
 /** The pod or one of its containers: both carry a `securityContext`, and several checks treat them alike. */
 export interface Subject {
@@ -42,11 +42,6 @@ export function labelOf(noun: string, fields: unknown): string {
 /** Kubernetes reads `null` as an absent field. */
 export function fieldAt(value: unknown, ...path: readonly string[]): unknown {
   return valueAt(value, ...path) ?? undefined;
-}
-
-export function listAt(value: unknown, ...path: readonly string[]): readonly unknown[] {
-  const list = valueAt(value, ...path);
-  return Array.isArray(list) ? list : [];
 }
 
 export function securityField(subject: Subject, ...path: readonly string[]): unknown {

@@ -1,10 +1,10 @@
 import { capabilitiesBeyond, unmaskedProc, volumesOfType } from './baseline.js';
+import { listAt } from '../../util/records.js';
 import {
   type Check,
   fieldAt,
   hasTrustedUserNamespace,
   isUnsetOr,
-  listAt,
   type Pod,
   securityField,
   show,

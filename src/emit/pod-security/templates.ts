@@ -1,5 +1,4 @@
-import { isPlainRecord, valueAt } from '../../util/records.js';
-import { listAt } from './pod.js';
+import { isPlainRecord, listAt, valueAt } from '../../util/records.js';
 
 /** What a controller stamps its Pods from. Both parts may come from a user's file, so neither has a known shape. */
 export interface PodTemplate {

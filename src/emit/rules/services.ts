@@ -4,18 +4,14 @@ import { rangesOf } from '../../net/ports.js';
 import { unclearAddress } from '../../plan/addresses.js';
 import { servicePortInFlow } from '../../plan/flow-ports.js';
 import type { App } from '../../plan/types.js';
-import { asList, groupBy } from '../../util/collections.js';
-import { valueAt } from '../../util/records.js';
+import { groupBy } from '../../util/collections.js';
+import { listAt, valueAt } from '../../util/records.js';
 import type { Entry } from '../layer.js';
 import { isCore } from '../objects.js';
 import { podTemplateOf } from '../pod-security/templates.js';
 import type { Emitted } from './emitted.js';
 
 // The plan believes what a `manifests` app says of its ports and its Service. Here they are held against its objects.
-
-function listAt(value: unknown, ...path: readonly string[]): readonly unknown[] {
-  return asList(valueAt(value, ...path));
-}
 
 function servicesAmong(entries: readonly Entry[]): Entry[] {
   return entries.filter(({ object }) => isCore(object, 'Service'));
