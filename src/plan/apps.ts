@@ -8,7 +8,7 @@ import type { Source } from '../model/source.js';
 import { parsePort, rangesOf } from '../net/ports.js';
 import { sortedEntries } from '../util/collections.js';
 import { nameOf, Registry } from './registry.js';
-import type { App, AppPort, Cluster, Namespace, Place, PodSource } from './types.js';
+import type { App, AppPort, Cluster, Namespace, Place, Pods, PodSource } from './types.js';
 
 export const NAME_LABEL = 'app.kubernetes.io/name';
 
@@ -38,6 +38,11 @@ export interface Names {
 
 export function describe(subject: App | Namespace): string {
   return 'id' in subject ? `app ${quote(subject.id)}` : `namespace ${quote(subject.name)}`;
+}
+
+export function describePods({ app, namespace }: Pick<Pods, 'app' | 'namespace'>): string {
+  const subject = app ?? namespace;
+  return subject ? `the ${describe(subject)}` : 'any pod';
 }
 
 export function reportNotIn(subject: App | Namespace, cluster: Cluster, place: Place, report: Report): void {

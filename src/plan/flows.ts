@@ -3,7 +3,7 @@ import { listOf, quote } from '../diagnostics/wording.js';
 import type { CallProps } from '../model/allow.js';
 import { asList, groupBy, sortedBy } from '../util/collections.js';
 import { isUnset } from '../util/records.js';
-import { describe } from './apps.js';
+import { describePods } from './apps.js';
 import { below, type Call } from './calls.js';
 import { nameOfEnd } from './ends.js';
 import { unclearPorts, portsOfTarget, type PortsIn } from './flow-ports.js';
@@ -166,10 +166,6 @@ interface Attempt {
 
 function reportUnreachable({ from, cluster, to, place }: Attempt, scope: Scope, report: Report): void {
   if (to.app?.faulty.has('share') || scope.meshes.some(({ incomplete }) => incomplete)) return;
-  const named = ({ app, namespace }: PodsReference): string => {
-    const subject = app ?? namespace;
-    return subject ? `the ${describe(subject)}` : 'any pod';
-  };
   const clusters = to.clusters ?? [];
   const meshed = scope.meshOf.get(cluster)?.members.some((member) => clusters.includes(member));
   const pin = 'pin the caller with in(cluster)';
@@ -179,7 +175,7 @@ function reportUnreachable({ from, cluster, to, place }: Attempt, scope: Scope, 
     : `run it in ${quote(cluster.name)} too, or ${pin}`;
   report(unreachableTarget, {
     ...place,
-    message: `In ${quote(cluster.name)}, ${named(from)} cannot reach ${named(to)}${isPinnedAway ? '' : ', which is only'} in ${listOf(clusters.map(({ name }) => quote(name)))}.`,
+    message: `In ${quote(cluster.name)}, ${describePods(from)} cannot reach ${describePods(to)}${isPinnedAway ? '' : ', which is only'} in ${listOf(clusters.map(({ name }) => quote(name)))}.`,
     hint: !to.app
       ? `Only a flow to an app with share crosses clusters. Name the app, or ${pin}.`
       : meshed

@@ -1,15 +1,13 @@
 import type { Check } from '../../diagnostics/rule.js';
 import { formatPorts, intersects, rangesOf } from '../../net/ports.js';
-import { describe as describeSubject } from '../apps.js';
+import { describePods } from '../apps.js';
 import { FlowIndex, nameOfEnd } from '../ends.js';
 import { rulesIn } from '../policies.js';
 import type { End, Flow, Plan } from '../types.js';
 
 /** Without its cluster, so that a mistake which every cluster repeats reads the same in each. */
 function describeEnd(end: End): string {
-  if (end.type !== 'pods') return nameOfEnd(end);
-  const subject = end.app ?? end.namespace;
-  return subject ? `the ${describeSubject(subject)}` : 'any pod';
+  return end.type === 'pods' ? describePods(end) : nameOfEnd(end);
 }
 
 function describe({ from, to }: Flow): string {
