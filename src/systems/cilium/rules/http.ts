@@ -1,4 +1,5 @@
 import { quote } from '../../../diagnostics/wording.js';
+import { getOrAdd } from '../../../util/collections.js';
 import { re2ProgramSize } from '../re2-size.js';
 import type { CiliumCheck } from './input.js';
 
@@ -15,9 +16,11 @@ export const httpPathTooComplex: CiliumCheck = {
     fix: ['{1,64}', '+'],
   },
   *check({ plan }) {
+    // One declared path comes back for every caller in every cluster.
+    const sizes = new Map<string, number>();
     for (const { http = [], place } of plan.flows) {
       for (const { path } of http) {
-        const size = path === undefined ? 0 : re2ProgramSize(path);
+        const size = path === undefined ? 0 : getOrAdd(sizes, path, () => re2ProgramSize(path));
         if (size <= LARGEST_SAFE_SIZE) continue;
         const message = `The path ${quote(path)} makes a program of about ${size} steps, and Envoy takes at most 100.`;
         yield { ...place, message, hint: 'Write + for a counted repeat, or list several shorter paths.' };
