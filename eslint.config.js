@@ -11,7 +11,9 @@ const mayImport = {
   model: ['diagnostics', 'net', 'util'],
   plan: ['diagnostics', 'model', 'net', 'util'],
   emit: ['diagnostics', 'model', 'net', 'plan', 'tree', 'util'],
-  'systems/cilium': ['diagnostics', 'emit', 'model', 'net', 'plan', 'tree', 'util'],
+  analysis: ['diagnostics', 'net', 'tree', 'util'],
+  verify: ['analysis', 'diagnostics', 'emit', 'model', 'net', 'plan', 'tree', 'util'],
+  'systems/cilium': ['analysis', 'diagnostics', 'emit', 'model', 'net', 'plan', 'tree', 'util'],
 };
 
 const importDirections = Object.entries(mayImport).map(([folder, allowed]) => {

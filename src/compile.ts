@@ -3,6 +3,7 @@ import { hasErrors, inSourceOrder, type Diagnostic } from './diagnostics/diagnos
 import type { Severity } from './diagnostics/rule.js';
 import { Findings } from './diagnostics/waivers.js';
 import { emit, toTree, type ClusterOutput } from './emit/emit.js';
+import { factsOf } from './emit/facts.js';
 import type { Fleet } from './model/fleet.js';
 import { Source } from './model/source.js';
 import { checkPlan } from './plan/check.js';
@@ -10,6 +11,7 @@ import { resolvePlan } from './plan/resolve.js';
 import { expired, expiredBy } from './plan/rules/expiry.js';
 import { resolveTopology } from './plan/topology.js';
 import type { Plan } from './plan/types.js';
+import { formatFacts } from './tree/facts.js';
 import type { Tree } from './tree/tree.js';
 
 export interface CompileOptions {
@@ -27,7 +29,7 @@ export interface Totals {
 export interface Compiled {
   readonly diagnostics: readonly Diagnostic[];
   /** Undefined when there are errors. */
-  readonly output: { readonly tree: Tree; readonly totals: Totals } | undefined;
+  readonly output: { readonly tree: Tree; readonly facts: string; readonly totals: Totals } | undefined;
 }
 
 function totalsOf(plan: Plan, outputs: readonly ClusterOutput[]): Totals {
@@ -56,5 +58,6 @@ export function compile(root: Fleet, { today, expiry }: CompileOptions): Compile
 
   const diagnostics = inSourceOrder(findings.diagnostics);
   if (hasErrors(diagnostics)) return { diagnostics, output: undefined };
-  return { diagnostics, output: { tree: toTree(outputs), totals: totalsOf(plan, outputs) } };
+  const facts = formatFacts(outputs.flatMap(factsOf));
+  return { diagnostics, output: { tree: toTree(outputs), facts, totals: totalsOf(plan, outputs) } };
 }

@@ -36,6 +36,8 @@ export interface Contribution {
   readonly layers: readonly Layer[];
   /** The files of `bootstrap/`, by name. */
   readonly bootstrapFiles: Readonly<Record<string, string>>;
+  /** For `.sitewright/facts`, by key: what the reader must know of the system, and no manifest says. */
+  readonly facts: Readonly<Record<string, unknown>>;
   readonly stepsBeforeFlux: readonly Step[];
   readonly stepsAfterFlux: readonly Step[];
 }

@@ -13,7 +13,7 @@ import { meshChecks } from './rules/mesh.js';
 import { checkPolicy } from './rules/policy.js';
 import { checkPrivateKeys, valuesChecks } from './rules/values.js';
 import { stepsAfterFlux, stepsBeforeFlux, VALUES_FILE } from './steps.js';
-import { helmValuesOf } from './values.js';
+import { helmValuesOf, unmanagedFacts } from './values.js';
 
 const checks = [
   ...installationChecks,
@@ -38,6 +38,7 @@ function contribution(installation: Installation, fleet: CiliumFleet, plan: Plan
       ...(pool.length > 0 ? [poolLayer(installation)] : []),
     ],
     bootstrapFiles: install ? { [VALUES_FILE]: generatedYaml([values]) } : {},
+    facts: install ? {} : { cilium: unmanagedFacts(installation) },
     stepsBeforeFlux: stepsBeforeFlux(installation, fleet, plan),
     stepsAfterFlux: stepsAfterFlux(installation),
   };

@@ -191,3 +191,15 @@ export function helmValuesOf(installation: Installation, fleet: CiliumFleet, pla
   const chosen = merge(defaultsOf(installation), installation.props.values);
   return mergeSettings(chosen, settingsOf(installation, fleet, plan));
 }
+
+/** For a Cilium that has no release in the tree: the settings that decide what a policy means, or that cannot change. */
+export function unmanagedFacts(installation: Installation): unknown {
+  const { name, mesh, props } = installation;
+  return {
+    version: props.version,
+    values: {
+      cluster: { name, id: ownEntry(installation)?.id },
+      clustermesh: mesh && { maxConnectedClusters: mesh.props.maxConnectedClusters ?? 255 },
+    },
+  };
+}

@@ -1,0 +1,26 @@
+import { isPlainRecord, valueAt } from '../util/records.js';
+
+export type LabelMap = ReadonlyMap<string, string>;
+
+/** A scalar as text, since people leave the quotes off `version: 2`. */
+export function textAt(value: unknown, ...path: readonly PropertyKey[]): string | undefined {
+  const found = valueAt(value, ...path);
+  return typeof found === 'string' || typeof found === 'number' || typeof found === 'boolean' ? `${found}` : undefined;
+}
+
+/** A whole number, in quotes or not. */
+export function numberAt(value: unknown, ...path: readonly PropertyKey[]): number | undefined {
+  const text = textAt(value, ...path);
+  return text !== undefined && /^\d{1,15}$/.test(text) ? Number(text) : undefined;
+}
+
+/** A label with no value has the empty one. */
+export function labelsAt(value: unknown, ...path: readonly PropertyKey[]): Map<string, string> {
+  const record = valueAt(value, ...path);
+  return new Map(Object.keys(isPlainRecord(record) ? record : {}).map((key) => [key, textAt(record, key) ?? '']));
+}
+
+export function carries(labels: LabelMap, wanted: LabelMap): boolean {
+  for (const [key, value] of wanted) if (labels.get(key) !== value) return false;
+  return true;
+}

@@ -1,0 +1,38 @@
+import { cidrsOf, outermost, type Cidr } from '../net/addresses.js';
+import type { Instance } from '../plan/types.js';
+import type { Fact } from '../tree/facts.js';
+import { sortedEntries, unlessEmpty } from '../util/collections.js';
+import type { ClusterOutput } from './emit.js';
+
+function textsOf(ranges: readonly Cidr[]): string[] | undefined {
+  return unlessEmpty(ranges.map(({ text }) => text));
+}
+
+function sorted<T>(record: Readonly<Record<string, T>>): Record<string, T> {
+  return Object.fromEntries(sortedEntries(record));
+}
+
+/** The pods of a generated app are in the tree. Those of any other may be known by nothing but their selector. */
+function appFacts({ app }: Instance): [string, unknown][] {
+  return app.source === 'image' ? [] : [[`app/${app.id}`, { source: app.source, selector: sorted(app.selector) }]];
+}
+
+/** Who exists in a cluster and where, as far as its manifests do not say. Never who may talk: that is for policies. */
+export function factsOf({ cluster, plan, placements, contributions }: ClusterOutput): Fact[] {
+  const { namespace, selector, port, addresses, domain } = cluster.dns;
+  const borrowed = placements.filter((placement) => !placement.guest && !placement.namespace.create);
+  const entries: [string, unknown][] = [
+    ['site', cluster.site?.name],
+    ['mesh', plan.meshOf.get(cluster)?.name],
+    ['apiEndpoint', cluster.props.apiEndpoint],
+    ['apiServerAddresses', textsOf(outermost(cidrsOf(cluster.props.apiServerAddresses)))],
+    ['podCidr', textsOf(cluster.podCidrs)],
+    ['serviceCidr', textsOf(cluster.serviceCidrs)],
+    ['nodeCidr', textsOf(cluster.nodeCidrs)],
+    ['dns', { namespace, selector: sorted(selector), port, addresses: textsOf(addresses), domain }],
+    ...borrowed.map((placement): [string, unknown] => [`namespace/${placement.namespace.name}`, { create: false }]),
+    ...placements.flatMap(({ instances }) => instances.flatMap(appFacts)),
+    ...contributions.flatMap(({ facts }) => Object.entries(facts)),
+  ];
+  return entries.map(([key, value]) => ({ scope: cluster.name, key, value }));
+}

@@ -1,0 +1,57 @@
+import { sortedUnique } from '../util/collections.js';
+import { CONFLICT_MARKER } from './yaml-text.js';
+
+export const FACTS_FILE = '.sitewright/facts';
+
+/** The scope of facts that belong to no cluster. */
+export const WHOLE_FLEET = '*';
+
+/** Something about the fleet that its manifests do not carry. docs/publishing.md lists the keys. */
+export interface Fact {
+  /** A cluster's name, or `WHOLE_FLEET`. */
+  readonly scope: string;
+  /** Without spaces. */
+  readonly key: string;
+  /** JSON. A fact whose value is undefined is not written. */
+  readonly value: unknown;
+}
+
+export interface ParsedFacts {
+  readonly facts: readonly (Fact & { readonly line: number })[];
+  /** Lines that are no fact, or that give a key a second value, as a merge leaves them. */
+  readonly damaged: readonly { readonly line: number; readonly problem: string }[];
+}
+
+/** Sorted, and a fact a line, so that two branches merge. */
+export function formatFacts(facts: Iterable<Fact>): string {
+  const known = [...facts].filter(({ value }) => value !== undefined);
+  return sortedUnique(known.map(({ scope, key, value }) => `${scope} ${key} ${JSON.stringify(value)}\n`)).join('');
+}
+
+function parseLine(text: string): Fact | undefined {
+  const [, scope, key, json = ''] = /^(\S+) (\S+) (.+)$/s.exec(text) ?? [];
+  try {
+    return scope === undefined || key === undefined ? undefined : { scope, key, value: JSON.parse(json) };
+  } catch {
+    return undefined;
+  }
+}
+
+/** Keys that this version does not know are kept, so a newer one may add some without a new format. */
+export function parseFacts(text: string): ParsedFacts {
+  const facts = new Map<string, Fact & { line: number; written: string }>();
+  const damaged: { line: number; problem: string }[] = [];
+  for (const [index, written] of text
+    .split('\n')
+    .map((each) => each.trim())
+    .entries()) {
+    if (written === '') continue;
+    const [fact, line] = [parseLine(written), index + 1];
+    const earlier = fact && facts.get(`${fact.scope} ${fact.key}`);
+    if (CONFLICT_MARKER.test(written)) damaged.push({ line, problem: 'is a merge conflict marker' });
+    else if (!fact) damaged.push({ line, problem: 'is not one that Sitewright wrote' });
+    else if (!earlier) facts.set(`${fact.scope} ${fact.key}`, { ...fact, line, written });
+    else if (earlier.written !== written) damaged.push({ line, problem: `contradicts line ${earlier.line}` });
+  }
+  return { facts: [...facts.values()], damaged };
+}
