@@ -1,10 +1,16 @@
-import { sortedUnique } from '../util/collections.js';
+import { groupBy, isDefined, sortedUnique } from '../util/collections.js';
 import { CONFLICT_MARKER } from './yaml-text.js';
 
 export const FACTS_FILE = '.sitewright/facts';
 
 /** The scope of facts that belong to no cluster. */
 export const WHOLE_FLEET = '*';
+
+/** The key that marks a cluster which has left the source, and whose folder stays. */
+export const REMOVED = 'removed';
+
+/** Starts the key of an accepted risk, which ends with the risk's id. */
+export const ACCEPTED = 'accept/';
 
 /** Something about the fleet that its manifests do not carry. docs/publishing.md lists the keys. */
 export interface Fact {
@@ -35,6 +41,15 @@ function parseLine(text: string): Fact | undefined {
   } catch {
     return undefined;
   }
+}
+
+/** What a merge has left beyond doubt: the facts whose key has one value. */
+export function undisputedFacts(text: string): Fact[] {
+  const facts = sortedUnique(text.split('\n').map((line) => line.trim()))
+    .map(parseLine)
+    .filter(isDefined);
+  const byKey = groupBy(facts, ({ scope, key }) => `${scope} ${key}`);
+  return [...byKey.values()].flatMap((values) => (values.length === 1 ? values : []));
 }
 
 /** Keys that this version does not know are kept, so a newer one may add some without a new format. */
