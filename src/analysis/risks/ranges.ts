@@ -1,0 +1,40 @@
+import { sortedUnique } from '../../util/collections.js';
+import { listAt } from '../../util/records.js';
+import type { ClusterManifests } from '../input/types.js';
+import { textAt } from '../labels.js';
+import type { Hazard, RiskDetector } from './types.js';
+import { clusterCalled } from './values.js';
+
+const CONSEQUENCES = {
+  pod: 'Nodes keep the blocks that they were given, so their pods fall outside the range and lose their routes.',
+  service:
+    "Live Services keep their addresses, and the resolver's address and the API server's certificate rest on the old range.",
+};
+
+export function rangesAt(value: unknown, ...path: readonly string[]): string[] {
+  return sortedUnique(listAt(value, ...path).flatMap((range) => textAt(range) ?? []));
+}
+
+export function changedRange(
+  kind: keyof typeof CONSEQUENCES,
+  cluster: ClusterManifests,
+  before: readonly string[],
+  after: readonly string[],
+): Hazard {
+  return {
+    code: `${kind}-range`,
+    values: [before, after],
+    message: `The ${kind} range of ${clusterCalled(cluster)} changes, ${before.join(', ')} → ${after.join(', ')}. ${CONSEQUENCES[kind]}`,
+    hint: 'Keep the range. For another one, build a new cluster and move the apps to it.',
+  };
+}
+
+export const addressRanges: RiskDetector = {
+  *risks({ before, after }) {
+    for (const kind of ['pod', 'service'] as const) {
+      const [old, now] = [rangesAt(before.facts.get(`${kind}Cidr`)), rangesAt(after.facts.get(`${kind}Cidr`))];
+      // To state a range for the first time, or to stop stating it, changes nothing in the cluster.
+      if (old.length > 0 && now.length > 0 && old.join() !== now.join()) yield changedRange(kind, after, old, now);
+    }
+  },
+};

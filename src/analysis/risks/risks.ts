@@ -1,0 +1,41 @@
+import { ACCEPTED } from '../../tree/facts.js';
+import { sortedBy } from '../../util/collections.js';
+import { clusterChanges } from '../changes/clusters.js';
+import type { Snapshot } from '../input/types.js';
+import { textAt } from '../labels.js';
+import { helmReleases } from './helm.js';
+import { riskId } from './ids.js';
+import { immutableFields } from './immutable.js';
+import { removedNamespaces } from './namespaces.js';
+import { addressRanges } from './ranges.js';
+import type { Caution, Risk, RiskDetector } from './types.js';
+import { removedVolumes } from './volumes.js';
+
+const CORE: readonly RiskDetector[] = [addressRanges, immutableFields, removedNamespaces, removedVolumes, helmReleases];
+
+/** `detectors` are those of the systems. Risks are sorted by id, and cautions by code and cluster. */
+export function risksBetween(
+  before: Snapshot,
+  after: Snapshot,
+  detectors: readonly RiskDetector[],
+): { risks: Risk[]; cautions: Caution[] } {
+  const all = [...CORE, ...detectors];
+  const fingerprints = all.flatMap(({ fingerprint }) => fingerprint ?? []);
+  const [risks, cautions]: [Risk[], Caution[]] = [[], []];
+  for (const change of clusterChanges(before, after, fingerprints)) {
+    const cluster = change.after.name;
+    for (const detector of all) {
+      for (const hazard of detector.risks(change)) {
+        const { code, message, hint } = hazard;
+        const id = riskId(hazard, cluster);
+        const accepted = textAt(after.facts.get(`${ACCEPTED}${id}`));
+        risks.push({ id, code, cluster, message, hint, ...(accepted !== undefined && { accepted }) });
+      }
+      for (const { code, message } of detector.cautions?.(change) ?? []) cautions.push({ code, cluster, message });
+    }
+  }
+  return {
+    risks: sortedBy(risks, ({ id }) => id),
+    cautions: sortedBy(cautions, ({ code, cluster = '', message }) => `${code} ${cluster} ${message}`),
+  };
+}

@@ -1,0 +1,39 @@
+import type { ClusterChange, Fingerprint } from '../changes/clusters.js';
+
+/** A change that loses data or cannot be applied in place. */
+export interface Risk {
+  /** Such as `mesh-id:toulouse:1f0c9a3e`. It covers the old and the new value, so accepting it accepts no other change. */
+  readonly id: string;
+  readonly code: string;
+  readonly cluster: string | undefined;
+  /** Names the cluster, gives old → new, and says what happens. */
+  readonly message: string;
+  /** The safe way. */
+  readonly hint: string;
+  /** The reason that `fleet({ accept })` gives. */
+  readonly accepted?: string;
+}
+
+/** A change that a reviewer should know of, and that stops nothing. */
+export interface Caution {
+  readonly code: string;
+  readonly cluster: string | undefined;
+  /** Names the cluster. */
+  readonly message: string;
+}
+
+/** A risk as a detector finds it. */
+export interface Hazard extends Pick<Risk, 'code' | 'message' | 'hint'> {
+  /** What it is about, where a cluster can have several with one code. */
+  readonly subject?: string;
+  /** JSON that goes into the id and is never shown. A change to its form voids the ids that users have accepted. */
+  readonly values: readonly [before: unknown, after: unknown];
+}
+
+/** Looks at one cluster at a time. Manifests may hold anything, and none of these may throw. */
+export interface RiskDetector {
+  risks(change: ClusterChange): Iterable<Hazard>;
+  cautions?(change: ClusterChange): Iterable<Omit<Caution, 'cluster'>>;
+  /** Recognises a renamed cluster where its API endpoint does not. */
+  readonly fingerprint?: Fingerprint;
+}
