@@ -15,14 +15,17 @@ export class YamlProblem extends Error {
 
 /** A file's text, with the means to turn an offset into a line and a column. */
 export class YamlText {
-  private readonly lineStarts: readonly number[];
+  private knownStarts: readonly number[] | undefined;
 
   /** `original` is the file itself, when `text` is a copy with some lines indented further. */
   constructor(
     readonly text: string,
     private readonly original?: YamlText,
-  ) {
-    this.lineStarts = [0, ...Array.from(text.matchAll(/\n/g), ({ index }) => index + 1)];
+  ) {}
+
+  /** Lazy, because nobody asks for a line in most of the files that are read. */
+  private get lineStarts(): readonly number[] {
+    return (this.knownStarts ??= [0, ...Array.from(this.text.matchAll(/\n/g), ({ index }) => index + 1)]);
   }
 
   lineAt(offset: number): number {
@@ -35,10 +38,15 @@ export class YamlText {
     return low + 1;
   }
 
-  problemAt(offset: number, message: string, hint: string): YamlProblem {
+  placeAt(offset: number): { line: number; column: number } {
     const line = this.lineAt(offset);
     const added = this.original ? this.lengthOf(line) - this.original.lengthOf(line) : 0;
-    return new YamlProblem(message, hint, line, Math.max(1, offset - (this.lineStarts[line - 1] ?? 0) - added + 1));
+    return { line, column: Math.max(1, offset - (this.lineStarts[line - 1] ?? 0) - added + 1) };
+  }
+
+  problemAt(offset: number, message: string, hint: string): YamlProblem {
+    const { line, column } = this.placeAt(offset);
+    return new YamlProblem(message, hint, line, column);
   }
 
   private lengthOf(line: number): number {

@@ -14,6 +14,19 @@ export interface FileSet {
   read(path: string): Uint8Array | string;
   /** The `file` of a position in it: absolute on a disk, and `REF:path` in git. */
   locate(path: string): string;
+  /** What may hold manifests but could not be listed. */
+  readonly gaps?: readonly Gap[];
+  /** Whether the user asked to leave a file or folder out. */
+  readonly isExcluded?: (path: string) => boolean;
+}
+
+/** Such as a submodule, or a folder that may not be opened. */
+export interface Gap {
+  readonly rule: Rule;
+  readonly path: string;
+  /** Follows the path, as in "is a submodule." */
+  readonly says: string;
+  readonly hint: string;
 }
 
 /** One Kubernetes object. Nothing is known of `body` but that it is JSON, and it may be shared, so never change it. */

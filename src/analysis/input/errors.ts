@@ -1,0 +1,37 @@
+import { getSystemErrorMap } from 'node:util';
+import type { Rule } from '../../diagnostics/rule.js';
+import { messageOf } from '../../diagnostics/wording.js';
+import { YamlProblem } from '../../tree/yaml-text.js';
+import { unreadableInput } from './rules.js';
+
+/** Nothing at all can be read from what the user named. */
+export class UnreadableInput extends Error {
+  readonly rule: Rule = unreadableInput;
+
+  constructor(
+    message: string,
+    readonly hint: string,
+  ) {
+    super(message);
+  }
+}
+
+/** One file cannot be read, though the others may be. The message follows the file's name. */
+export class UnreadableFile extends Error {
+  constructor(
+    message: string,
+    readonly hint: string,
+  ) {
+    super(message);
+  }
+}
+
+/** Reported whatever the file seems to hold, where a mistake in a file that is no manifest is passed over. */
+export class GraveProblem extends YamlProblem {}
+
+export const OR_EXCLUDE = 'If it is no manifest, leave it out with --exclude.';
+
+/** Such as "permission denied", without the absolute path that Node adds. */
+export function reasonOf(error: unknown): string {
+  return getSystemErrorMap().get((error as NodeJS.ErrnoException).errno ?? 0)?.[1] ?? messageOf(error);
+}

@@ -1,0 +1,69 @@
+import fs from 'node:fs';
+import { basename, dirname, isAbsolute, join, posix, relative, sep } from 'node:path';
+import { Git } from '../../tree/git.js';
+import { UnreadableFile, UnreadableInput } from './errors.js';
+import { resolveCommit, withGit } from './git-refs.js';
+import { GitTree } from './git-tree.js';
+import { checkFileSize, inMib, MAX_COMMIT_BYTES, MAX_FILE_BYTES } from './limits.js';
+import type { FileSet } from './types.js';
+import { walk } from './walk.js';
+
+/** git reports the top with links resolved. The end of `path` may exist only in the commit. */
+function withRealParent(path: string): string {
+  const parent = dirname(path);
+  if (parent === path) return path;
+  return join(fs.existsSync(parent) ? fs.realpathSync(parent) : withRealParent(parent), basename(path));
+}
+
+function pathFromTop(git: Git, folder: string): string {
+  const prefix = git.prefix();
+  const joined = isAbsolute(folder) ? relative(git.top(), withRealParent(folder)) : join(prefix, folder);
+  const path = joined.replaceAll(sep, '/').replace(/\/$/, '');
+  if (/^\.\.(?:\/|$)/.test(path) || isAbsolute(path)) {
+    throw new UnreadableInput(
+      `${folder} is outside the git repository.`,
+      'Run the command in the repository that holds it.',
+    );
+  }
+  return path === '.' ? '' : path;
+}
+
+/** Sizes come first, so that a file beyond the limit is never loaded. */
+function readerOf(git: Git, ids: ReadonlyMap<string, string | undefined>, label: string): FileSet['read'] {
+  const sizes = git.sizes([...new Set(ids.values())].filter((id) => id !== undefined));
+  const wanted = [...sizes].filter(([, size]) => size <= MAX_FILE_BYTES);
+  if (wanted.reduce((total, [, size]) => total + size, 0) > MAX_COMMIT_BYTES) {
+    const message = `The YAML and JSON files of ${label} exceed the limit of ${inMib(MAX_COMMIT_BYTES)}.`;
+    throw new UnreadableInput(message, 'Name the folder that holds the manifests, or use --exclude.');
+  }
+  const contents = git.contents(wanted.map(([id]) => id));
+  return (path) => {
+    const id = ids.get(path) ?? '';
+    checkFileSize(sizes.get(id) ?? 0);
+    const content = contents.get(id);
+    if (!content) throw new UnreadableFile('is not in the commit.', 'Commit it.');
+    return content;
+  };
+}
+
+/**
+ * A folder or a file as a commit has it. `folder` starts at `cwd`. One that the commit lacks is empty, because the
+ * base of the pull request that adds a tree has none.
+ */
+export function gitFiles(ref: string, folder: string, cwd: string, exclude: readonly string[] = []): FileSet {
+  return withGit(ref, () => {
+    const git = new Git(cwd);
+    const path = pathFromTop(git, folder);
+    const tree = new GitTree(git, resolveCommit(git, ref), path);
+    const [label, root] = [`${ref}:${path}`, tree.find(path)];
+    if (root?.type === 'gap') throw new UnreadableInput(`${label} ${root.gap.says}`, 'Compare two folders instead.');
+    if (root?.type === 'file') {
+      const name = posix.basename(path);
+      const read = readerOf(git, new Map([[name, tree.idOf(root.real)]]), label);
+      return { label, paths: [name], isSingleFile: true, read, locate: () => label };
+    }
+    const { realPaths, ...listing } = walk(root?.type === 'folder' ? root.real : `/${path}`, tree.list, label, exclude);
+    const read = readerOf(git, new Map([...realPaths].map(([file, real]) => [file, tree.idOf(real)])), label);
+    return { label, ...listing, isSingleFile: false, read, locate: (file) => `${ref}:${posix.join(path, file)}` };
+  });
+}
