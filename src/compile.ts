@@ -3,7 +3,7 @@ import { hasErrors, inSourceOrder, type Diagnostic } from './diagnostics/diagnos
 import type { Severity } from './diagnostics/rule.js';
 import { Findings } from './diagnostics/waivers.js';
 import { emit, toTree, type ClusterOutput } from './emit/emit.js';
-import { factsOf } from './emit/facts.js';
+import { factsOf, fleetFactsOf } from './emit/facts.js';
 import type { Fleet } from './model/fleet.js';
 import { Source } from './model/source.js';
 import { checkPlan } from './plan/check.js';
@@ -12,7 +12,7 @@ import { expired, expiredBy } from './plan/rules/expiry.js';
 import { resolveTopology } from './plan/topology.js';
 import type { Plan } from './plan/types.js';
 import { formatFacts } from './tree/facts.js';
-import type { Tree } from './tree/tree.js';
+import type { Publication } from './tree/tree.js';
 
 export interface CompileOptions {
   /** As `YYYY-MM-DD`. It decides what has expired, and never changes the output. */
@@ -26,10 +26,16 @@ export interface Totals {
   readonly objects: number;
 }
 
+export interface Output extends Publication {
+  readonly totals: Totals;
+  /** For what is checked against the disk, and reported in the source. */
+  readonly fleet: Plan['fleet'];
+}
+
 export interface Compiled {
   readonly diagnostics: readonly Diagnostic[];
   /** Undefined when there are errors. */
-  readonly output: { readonly tree: Tree; readonly facts: string; readonly totals: Totals } | undefined;
+  readonly output: Output | undefined;
 }
 
 function totalsOf(plan: Plan, outputs: readonly ClusterOutput[]): Totals {
@@ -58,6 +64,6 @@ export function compile(root: Fleet, { today, expiry }: CompileOptions): Compile
 
   const diagnostics = inSourceOrder(findings.diagnostics);
   if (hasErrors(diagnostics)) return { diagnostics, output: undefined };
-  const facts = formatFacts(outputs.flatMap(factsOf));
-  return { diagnostics, output: { tree: toTree(outputs), facts, totals: totalsOf(plan, outputs) } };
+  const facts = formatFacts([...fleetFactsOf(plan), ...outputs.flatMap(factsOf)]);
+  return { diagnostics, output: { tree: toTree(outputs), facts, totals: totalsOf(plan, outputs), fleet: plan.fleet } };
 }

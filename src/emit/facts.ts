@@ -1,6 +1,6 @@
 import { cidrsOf, outermost, type Cidr } from '../net/addresses.js';
-import type { Instance } from '../plan/types.js';
-import type { Fact } from '../tree/facts.js';
+import type { Instance, Plan } from '../plan/types.js';
+import { ACCEPTED, WHOLE_FLEET, type Fact } from '../tree/facts.js';
 import { sortedEntries, unlessEmpty } from '../util/collections.js';
 import type { ClusterOutput } from './emit.js';
 
@@ -35,4 +35,11 @@ export function factsOf({ cluster, plan, placements, contributions }: ClusterOut
     ...contributions.flatMap(({ facts }) => Object.entries(facts)),
   ];
   return entries.map(([key, value]) => ({ scope: cluster.name, key, value }));
+}
+
+/** `diff` loads no source, so it learns here which risks are accepted. A key that can be no id matches none anyway. */
+export function fleetFactsOf({ fleet }: Plan): Fact[] {
+  return Object.entries(fleet.props.accept ?? {})
+    .filter(([id]) => /^[\w./:-]+$/.test(id))
+    .map(([id, reason]) => ({ scope: WHOLE_FLEET, key: `${ACCEPTED}${id}`, value: reason }));
 }

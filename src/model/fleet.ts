@@ -54,6 +54,12 @@ export interface FleetProps extends Waivable {
   readonly include: readonly object[];
   /** Where the tree sits in the Flux repository. */
   readonly flux?: FluxProps;
+  /**
+   * The risks that this change takes knowingly: each one's id, and why it is safe. `synth` refuses a change that loses
+   * data or cannot be applied in place, and prints the line to add here. Remove it once the change is merged.
+   * @example { 'mesh-id:toulouse:1f0c9a3e': 'All pods restart in the window of 3 May' }
+   */
+  readonly accept?: Readonly<Record<string, string>>;
 }
 
 export type Fleet = NamedHandle<'fleet'>;

@@ -7,7 +7,7 @@ import { OutputFolder } from './output-folder.js';
 import { clusterOf, nameOf } from './paths.js';
 import { JOURNAL_FILE, RECORDS_FOLDER, checkFormat } from './records.js';
 import { outputLocked, platformOrphaned, staleOutput } from './rules.js';
-import type { Tree } from './tree.js';
+import type { Publication, Tree } from './tree.js';
 import { checkPaths, planUpdate } from './update.js';
 import type { Update, Write } from './update.js';
 import { WorkFolder, isWorkFolder } from './work-folder.js';
@@ -19,15 +19,18 @@ export interface Changes {
   readonly written: readonly string[];
   readonly deleted: readonly string[];
   readonly unchanged: number;
+  /** Set when the records changed, and nothing else. */
+  readonly onlyRecords?: true;
 }
 
 function pathsOf(writes: readonly Write[]): string[] {
   return writes.map(({ path }) => path);
 }
 
-function changesOf(tree: Tree, { created, replaced, deleted }: Update): Changes {
+function changesOf(tree: Tree, { created, replaced, deleted, records }: Update): Changes {
   const written = sortedUnique(pathsOf([...created, ...replaced]));
-  return { written, deleted, unchanged: tree.size - written.length };
+  const onlyRecords = written.length + deleted.length === 0 && records.length > 0;
+  return { written, deleted, unchanged: tree.size - written.length, ...(onlyRecords && { onlyRecords }) };
 }
 
 /** Goes by the old list and not by what this run deletes, since an interrupted run may have deleted the file. */
@@ -43,20 +46,26 @@ function warnOfOrphans(tree: Tree, out: OutputFolder, { before }: Update): void 
   }
 }
 
-function updateFiles(tree: Tree, out: OutputFolder, work: WorkFolder): Changes | undefined {
-  const update = planUpdate(tree, out);
+function updateFiles(publication: Publication, out: OutputFolder, work: WorkFolder): Changes | undefined {
+  const { tree } = publication;
+  const update = planUpdate(publication, out);
   if (!update) return undefined;
   warnOfOrphans(tree, out, update);
   applyUpdate(update, out, work);
   return changesOf(tree, update);
 }
 
-function publishWithLock(tree: Tree, out: OutputFolder, work: WorkFolder, report: Report): Changes | undefined {
+function publishWithLock(
+  publication: Publication,
+  out: OutputFolder,
+  work: WorkFolder,
+  report: Report,
+): Changes | undefined {
   // A fresh look, because another run may have changed anything while this one waited. The findings are held back:
   // a run that loses the lock sees half of the other's work, and would blame the user for it.
   const findings: Parameters<Report>[] = [];
   const fresh = new OutputFolder(out.root, (...finding) => findings.push(finding));
-  const changes = reportingFailure(fresh, () => updateFiles(tree, fresh, work));
+  const changes = reportingFailure(fresh, () => updateFiles(publication, fresh, work));
   if (work.isLost) {
     out.report(outputLocked, '', {
       message: 'Another run took over the output folder, so this one stopped.',
@@ -68,15 +77,15 @@ function publishWithLock(tree: Tree, out: OutputFolder, work: WorkFolder, report
   return changes;
 }
 
-/** Makes the owned files of `outDir` match `tree`. Gives `undefined` when it has reported an error. */
-export function publish(tree: Tree, outDir: string, report: Report): Changes | undefined {
+/** Makes the owned files of `outDir` match `publication`. Gives `undefined` when it has reported an error. */
+export function publish(publication: Publication, outDir: string, report: Report): Changes | undefined {
   const out = new OutputFolder(outDir, report);
   return reportingFailure(out, () => {
     // The lock is itself a write in `.sitewright/`, so that folder is checked first.
-    if (!checkPaths(tree, out) || !checkFormat(out)) return undefined;
+    if (!checkPaths(publication.tree, out) || !checkFormat(out)) return undefined;
     const work = WorkFolder.acquire(out.absolute(RECORDS_FOLDER));
     try {
-      return publishWithLock(tree, out, work, report);
+      return publishWithLock(publication, out, work, report);
     } finally {
       work.release();
       removeIfEmpty(out.absolute(RECORDS_FOLDER));
@@ -92,7 +101,7 @@ function differsInLineEnds(out: OutputFolder, { path, content }: Write): boolean
 
 function differences(out: OutputFolder, { created, replaced, deleted, records }: Update): string[] {
   const groups = { Missing: pathsOf(created), Changed: pathsOf(replaced), 'Left over': [...deleted] };
-  // The list changes with nearly everything else, so it is named only when it alone is out of date.
+  // The records change with nearly everything else, so they are named only when they alone are out of date.
   if (created.length + replaced.length + deleted.length === 0) {
     for (const { path } of records) groups[out.kindAt(path) ? 'Changed' : 'Missing'].push(path);
   }
@@ -109,10 +118,11 @@ function differences(out: OutputFolder, { created, replaced, deleted, records }:
  * Writes nothing. Reports what would stop `publish`, and `stale-output` if `publish` would change anything.
  * Gives `undefined` when it has reported an error, `stale-output` included.
  */
-export function compareWithDisk(tree: Tree, outDir: string, report: Report): Changes | undefined {
+export function compareWithDisk(publication: Publication, outDir: string, report: Report): Changes | undefined {
+  const { tree } = publication;
   const out = new OutputFolder(outDir, report);
   return reportingFailure(out, () => {
-    const update = checkPaths(tree, out) ? planUpdate(tree, out) : undefined;
+    const update = checkPaths(tree, out) ? planUpdate(publication, out) : undefined;
     if (!update) return undefined;
     const found = differences(out, update);
     if (found.length === 0) return changesOf(tree, update);

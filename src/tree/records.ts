@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import { quote } from '../diagnostics/wording.js';
 import { sortedUnique } from '../util/collections.js';
+import { FACTS_FILE } from './facts.js';
 import type { OutputFolder } from './output-folder.js';
 import { whyNotOwnable } from './paths.js';
 import { damagedFileList, newerFormat, unsafeOutputPath } from './rules.js';
@@ -26,6 +27,8 @@ export interface Records {
   readonly listed: ReadonlySet<string>;
   /** The list as it is on disk, which a merge may have left in disorder, but with LF line ends. */
   readonly listText: string | undefined;
+  /** With LF line ends, and empty if there is no such file. It decides no deletion, so damage to it stops nothing. */
+  readonly factsText: string;
   readonly claims: readonly Claim[];
 }
 
@@ -119,7 +122,9 @@ export function readRecords(out: OutputFolder): Records | undefined {
   if (!checkFormat(out)) return undefined;
   checkKind(out, LIST_FILE, 'file');
   checkKind(out, JOURNAL_FILE, 'file');
-  const listText = out.read(LIST_FILE)?.toString().replaceAll('\r\n', '\n');
-  const records = { listed: readList(out, listText), listText, claims: readJournal(out) };
+  checkKind(out, FACTS_FILE, 'file');
+  const textOf = (path: string): string | undefined => out.read(path)?.toString().replaceAll('\r\n', '\n');
+  const [listText, factsText = ''] = [textOf(LIST_FILE), textOf(FACTS_FILE)];
+  const records = { listed: readList(out, listText), listText, factsText, claims: readJournal(out) };
   return out.hasErrors ? undefined : records;
 }

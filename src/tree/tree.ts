@@ -3,3 +3,10 @@
  * Keys are `/`-separated paths below the output folder, and start with a cluster's name.
  */
 export type Tree = ReadonlyMap<string, string | Uint8Array>;
+
+/** All that a run publishes. */
+export interface Publication {
+  readonly tree: Tree;
+  /** The text of `.sitewright/facts`, for the clusters of `tree`. */
+  readonly facts: string;
+}

@@ -1,11 +1,12 @@
 import { quote } from '../diagnostics/wording.js';
 import { duplicates, groupBy, sortedBy, sortedUnique } from '../util/collections.js';
+import { FACTS_FILE, REMOVED, formatFacts, parseFacts } from './facts.js';
 import type { Entry, OutputFolder } from './output-folder.js';
 import { clusterOf, folded, foldersAbove, whyNotOwnable } from './paths.js';
 import { FORMAT, FORMAT_FILE, LIST_FILE, formatLines, hashOf, readRecords } from './records.js';
 import type { Claim, Records } from './records.js';
 import { clusterRemoved, unownedFile, unsafeOutputPath } from './rules.js';
-import type { Tree } from './tree.js';
+import type { Publication, Tree } from './tree.js';
 
 export interface Write {
   readonly path: string;
@@ -73,6 +74,16 @@ function keepRemovedClusters(tree: Tree, out: OutputFolder, listed: ReadonlySet<
   return kept;
 }
 
+/** A folder that stays keeps its facts. The mark tells a reader of the tree that the source no longer gives it. */
+function withKeptFacts(facts: string, before: Records, keptClusters: ReadonlySet<string>): string {
+  if (keptClusters.size === 0) return facts;
+  return formatFacts([
+    ...parseFacts(facts).facts,
+    ...parseFacts(before.factsText).facts.filter(({ scope }) => keptClusters.has(scope)),
+    ...Array.from(keptClusters, (scope) => ({ scope, key: REMOVED, value: true })),
+  ]);
+}
+
 function withContent(out: OutputFolder, entry: Entry): Entry[] {
   return [...out.entries(entry.path).flatMap((child) => withContent(out, child)), entry];
 }
@@ -113,7 +124,7 @@ function compareFiles(tree: Tree, out: OutputFolder, owned: ReadonlySet<string>)
 }
 
 /** Only reads. Gives `undefined` after reporting everything that stands in the way. */
-export function planUpdate(tree: Tree, out: OutputFolder): Update | undefined {
+export function planUpdate({ tree, facts }: Publication, out: OutputFolder): Update | undefined {
   const before = readRecords(out);
   if (!before) return undefined;
   const owned = new Set([...before.listed, ...claimedFiles(out, before.claims)]);
@@ -133,7 +144,7 @@ export function planUpdate(tree: Tree, out: OutputFolder): Update | undefined {
   if (out.hasErrors) return undefined;
 
   const needed = foldersAbove(tree.keys());
-  const listText = formatLines(list);
+  const [listText, factsText] = [formatLines(list), withKeptFacts(facts, before, keptClusters)];
   return {
     created,
     replaced,
@@ -144,6 +155,7 @@ export function planUpdate(tree: Tree, out: OutputFolder): Update | undefined {
       .reverse(),
     records: [
       ...(out.kindAt(FORMAT_FILE) ? [] : [{ path: FORMAT_FILE, content: `${FORMAT}\n` }]),
+      ...(factsText === before.factsText ? [] : [{ path: FACTS_FILE, content: factsText }]),
       ...(listText === before.listText ? [] : [{ path: LIST_FILE, content: listText }]),
     ],
     before,

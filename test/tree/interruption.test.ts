@@ -3,6 +3,7 @@ import { constants } from 'node:os';
 import { describe, expect, test } from '@jest/globals';
 import fc from 'fast-check';
 import {
+  FACTS,
   JOURNAL,
   check,
   contentsOf,
@@ -22,9 +23,16 @@ const OLD = {
   'paris/flux/changed': '1',
   'paris/platform/gone/a': 'g',
   'paris/flux/shape': 'f',
+  [FACTS]: 'paris site "old"\n',
 };
-const NEW = { 'paris/flux/same': 's', 'paris/flux/changed': '2', 'paris/reference/a': 'n', 'paris/flux/shape/a': 'd' };
-const OTHER = { 'paris/flux/changed': '3', 'paris/reference/a': 'other' };
+const NEW = {
+  'paris/flux/same': 's',
+  'paris/flux/changed': '2',
+  'paris/reference/a': 'n',
+  'paris/flux/shape/a': 'd',
+  [FACTS]: 'paris site "new"\n',
+};
+const OTHER = { 'paris/flux/changed': '3', 'paris/reference/a': 'other', [FACTS]: 'paris site "other"\n' };
 const FOREIGN = { 'paris/flux/flux-system/gotk-sync.yaml': 'flux' };
 
 const KILLED = new Error('killed');

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { describe, expect, test } from '@jest/globals';
 import { publishRules } from '../../src/tree/publish.js';
 import {
+  FACTS,
   FORMAT,
   JOURNAL,
   LIST,
@@ -20,6 +21,7 @@ import { WRITES, withSteps } from './support/steps.js';
 const WEB = 'paris/namespaces/shop/web.app.yaml';
 const ROOT = { 'paris/flux/ns-shop.yaml': 'root\n' };
 const SHOP = { ...ROOT, [WEB]: 'web\n' };
+const PARIS_FACTS = { [FACTS]: 'paris site "a"\n' };
 const LYON = { 'lyon/flux/ns-shop.yaml': 'lyon\n' };
 
 describe('publishing', () => {
@@ -129,22 +131,23 @@ describe('unowned-file', () => {
 
 describe('cluster-removed', () => {
   test('keeps the folder and warns on every run, until the folder is deleted', () => {
-    const out = published({ ...SHOP, ...LYON });
+    const out = published({ ...SHOP, ...LYON, [FACTS]: 'lyon site "b"\nparis mesh "gone"\n' });
+    const kept = { [FACTS]: 'lyon removed true\nlyon site "b"\nparis site "a"\n' };
     for (const run of [synth, synth, check]) {
-      const { diagnostics, changes } = run(SHOP, out);
+      const { diagnostics, changes } = run({ ...SHOP, ...PARIS_FACTS }, out);
       expect(diagnostics).toMatchObject([{ code: 'cluster-removed', severity: 'warning' }]);
       expect(changes?.deleted).toEqual([]);
-      expect(contentsOf(out)).toEqual(withRecords({ ...SHOP, ...LYON }));
+      expect(contentsOf(out)).toEqual(withRecords({ ...SHOP, ...LYON, ...kept }));
     }
     fs.rmSync(join(out, 'lyon'), { recursive: true });
-    expect(synth(SHOP, out).codes).toEqual([]);
-    expect(contentsOf(out)).toEqual(withRecords(SHOP));
+    expect(synth({ ...SHOP, ...PARIS_FACTS }, out).codes).toEqual([]);
+    expect(contentsOf(out)).toEqual(withRecords({ ...SHOP, ...PARIS_FACTS }));
   });
 
   test('still owns the files when the cluster comes back', () => {
     const out = published({ ...SHOP, ...LYON });
     synth(SHOP, out);
-    const back = { ...SHOP, 'lyon/flux/ns-other.yaml': 'other' };
+    const back = { ...SHOP, ...PARIS_FACTS, 'lyon/flux/ns-other.yaml': 'other' };
     expect(synth(back, out).codes).toEqual([]);
     expect(contentsOf(out)).toEqual(withRecords(back));
   });
@@ -152,7 +155,7 @@ describe('cluster-removed', () => {
   test('deletes nothing for an empty tree', () => {
     const out = published(SHOP);
     expect(synth({}, out).codes).toEqual(['cluster-removed']);
-    expect(contentsOf(out)).toEqual(withRecords(SHOP));
+    expect(contentsOf(out)).toEqual(withRecords({ ...SHOP, [FACTS]: 'paris removed true\n' }));
   });
 });
 

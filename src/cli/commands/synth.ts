@@ -16,7 +16,8 @@ interface SynthOptions extends SourceOptions {
   readonly check?: true;
 }
 
-function describeChanges(folder: string, { written, deleted, unchanged }: Changes): string {
+function describeChanges(folder: string, { written, deleted, unchanged, onlyRecords }: Changes): string {
+  if (onlyRecords) return `${folder}: only the records in .sitewright/ changed.`;
   if (written.length + deleted.length === 0) return `${folder} is up to date.`;
   return `${folder}: ${countOf(written.length, 'file')} written, ${deleted.length} deleted, ${unchanged} unchanged.`;
 }
@@ -33,7 +34,7 @@ async function synth({ fleet, today, out, check }: SynthOptions, cwd: string): P
     return { diagnostics: [...diagnostics, ...ofDisk], summary: check ? undefined : 'Nothing was published.' };
   }
 
-  const changes = (check ? compareWithDisk : publish)(output.tree, outDir, report);
+  const changes = (check ? compareWithDisk : publish)(output, outDir, report);
   return {
     diagnostics: [...diagnostics, ...ofDisk],
     summary:

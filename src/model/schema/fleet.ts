@@ -4,7 +4,18 @@ import type { ClusterProps, DnsProps } from '../cluster.js';
 import type { FleetProps, FluxDecryption, FluxProps, FluxSource } from '../fleet.js';
 import type { NamespaceProps, PodSecurityProps } from '../namespace.js';
 import type { LinkProps, SiteProps } from '../sites.js';
-import { choice, depending, handleOf, isOptionBag, listOf, oneOrMany, options, refined, scalar } from './builders.js';
+import {
+  choice,
+  depending,
+  handleOf,
+  isOptionBag,
+  listOf,
+  oneOrMany,
+  options,
+  recordOf,
+  refined,
+  scalar,
+} from './builders.js';
 import type { Shape } from './builders.js';
 import * as is from './values.js';
 
@@ -103,5 +114,6 @@ export const fleetShape: Shape<FleetProps> = {
       secretRef: options<{ name: string }>({ name: is.objectName }).optional(),
     }).optional(),
   }).optional(),
+  accept: recordOf(is.anyText, is.reason).optional(),
   waive: is.waive,
 };

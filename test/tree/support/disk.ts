@@ -14,6 +14,7 @@ export type Files = Record<string, string>;
 
 export const LIST = '.sitewright/files';
 export const FORMAT = '.sitewright/format';
+export const FACTS = '.sitewright/facts';
 export const JOURNAL = '.sitewright/journal';
 
 const scratch = fs.mkdtempSync(join(tmpdir(), 'sitewright-tree-'));
@@ -46,16 +47,19 @@ export function contentsOf(folder: string, prefix = ''): Files {
 /** What a folder holds once `files` is published in it. */
 export function withRecords(files: Files): Files {
   const lines = Object.keys(files)
+    .filter((path) => path !== FACTS)
     .sort()
     .map((path) => `${path}\n`);
   return { ...files, [FORMAT]: '1\n', [LIST]: lines.join('') };
 }
 
+/** The facts are given among the files. */
 function reporting(action: typeof publish) {
   return (files: Record<string, string | Uint8Array>, out: string) => {
     const diagnostics: Diagnostic[] = [];
-    const tree = new Map(Object.entries(files));
-    const changes = action(tree, out, (rule, finding) => diagnostics.push(toDiagnostic(rule, finding)));
+    const { [FACTS]: facts = '', ...others } = files;
+    const publication = { tree: new Map(Object.entries(others)), facts: String(facts) };
+    const changes = action(publication, out, (rule, finding) => diagnostics.push(toDiagnostic(rule, finding)));
     return { changes, diagnostics, codes: diagnostics.map(({ code }) => code) };
   };
 }
