@@ -26,6 +26,12 @@ const ENVIRONMENT = {
   LC_ALL: 'C',
 };
 
+/** A hook in a linked work tree gets GIT_DIR alone, with which git would take any folder for the top. */
+function environment(): NodeJS.ProcessEnv {
+  const isInHook = process.env.GIT_INDEX_FILE !== undefined && process.env.GIT_WORK_TREE === undefined;
+  return { ...process.env, ...ENVIRONMENT, ...(isInHook && { GIT_DIR: undefined }) };
+}
+
 function linesOf(output: Buffer): string[] {
   return output.toString().split('\n').slice(0, -1);
 }
@@ -100,7 +106,7 @@ export class Git {
   private run(args: readonly string[], lines: readonly string[] = []): Buffer {
     const { error, status, stdout, stderr } = spawnSync('git', args, {
       cwd: this.cwd,
-      env: { ...process.env, ...ENVIRONMENT },
+      env: environment(),
       input: lines.map((line) => `${line}\n`).join(''),
       maxBuffer: constants.MAX_LENGTH,
       windowsHide: true,

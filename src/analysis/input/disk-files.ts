@@ -57,8 +57,9 @@ function singleFile(file: string | number, path: string, label: string): FileSet
   return { label, paths: [path], isSingleFile: true, read: () => (content ??= readFile(file)), locate };
 }
 
+/** Node's own version takes `..` after a link for the folder that holds the link. */
 function realPathOf(path: string): string {
-  return fs.realpathSync(path).replaceAll(sep, '/');
+  return fs.realpathSync.native(path).replaceAll(sep, '/');
 }
 
 /** Opening a pipe or a device that a walk comes upon could block for ever. */

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
-import { describeManifest } from '../notices.js';
 import { textAt } from '../labels.js';
+import { describeManifest } from '../notices.js';
 import type { Reader } from './reader.js';
 import { conflictingObjects } from './rules.js';
 import type { Manifest } from './types.js';

@@ -12,7 +12,7 @@ import { walk } from './walk.js';
 function withRealParent(path: string): string {
   const parent = dirname(path);
   if (parent === path) return path;
-  return join(fs.existsSync(parent) ? fs.realpathSync(parent) : withRealParent(parent), basename(path));
+  return join(fs.existsSync(parent) ? fs.realpathSync.native(parent) : withRealParent(parent), basename(path));
 }
 
 function pathFromTop(git: Git, folder: string): string {

@@ -2,6 +2,9 @@ import { quote } from '../../diagnostics/wording.js';
 import { Git, GitFailure } from '../../tree/git.js';
 import { UnreadableInput } from './errors.js';
 
+/** A server cannot be asked for one, so it takes the whole history to find it. */
+const SHORT_ID = /^[\da-f]{7,39}$/;
+
 function shellWord(word: string): string {
   return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
 }
@@ -24,25 +27,28 @@ export function withGit<T>(ref: string, read: () => T): T {
   }
 }
 
-/** The command after which `ref` can be read. A plain "git fetch" in a CI checkout would leave it in FETCH_HEAD alone. */
+/** A plain "git fetch" in a CI checkout would leave the commit in FETCH_HEAD alone, so each has a destination. */
+function refspecsFor(name: string, remote: string): string[] {
+  const tracked = name.replace(/^(?:refs\/)?remotes\//, '');
+  if (tracked.startsWith(`${remote}/`)) {
+    const branch = tracked.slice(remote.length + 1);
+    return [`+${branch === 'HEAD' ? '' : 'refs/heads/'}${branch}:refs/remotes/${tracked}`];
+  }
+  if (/^[\da-f]{40,64}$/.test(name)) return [name];
+  if (SHORT_ID.test(name)) return [`+refs/heads/*:refs/remotes/${remote}/*`];
+  return /^v?\d+\.\d/.test(name) ? ['tag', name] : [`${name}:${name}`];
+}
+
+/** The command after which `ref` can be read. */
 function fetchCommand(git: Git, ref: string, needsHistory: boolean): string | undefined {
   const [, name = '', steps] = /^(.*?)([~^].*)?$/s.exec(ref) ?? [];
   const remotes = git.remotes();
-  const short = name.replace(/^(?:refs\/)?remotes\//, '');
-  const named = remotes.find((each) => short.startsWith(`${each}/`));
+  const named = remotes.find((each) => name.replace(/^(?:refs\/)?remotes\//, '').startsWith(`${each}/`));
   const remote = named ?? (remotes.includes('origin') ? 'origin' : remotes[0]);
   if (remote === undefined || /^[-+]|^$|[:\s*]/.test(name)) return undefined;
-  const depth = needsHistory || steps ? '--unshallow' : '--depth=1';
-  const branch = short.slice(remote.length + 1);
-  const words = ['git', 'fetch', depth, remote];
-  if (named) words.push(`+${branch === 'HEAD' ? '' : 'refs/heads/'}${branch}:refs/remotes/${short}`);
-  else if (/^[\da-f]{40,64}$/.test(name)) words.push(name);
-  // A server takes no abbreviated id.
-  else if (/^[\da-f]{7,}$/.test(name))
-    words.splice(2, 2, '--unshallow', remote, `+refs/heads/*:refs/remotes/${remote}/*`);
-  // Directly under refs/, the name is found whether the server has it as a branch or as a tag.
-  else if (git.commit(name) === undefined) words.push(`${name}:${name.startsWith('refs/') ? '' : 'refs/'}${name}`);
-  return words.map(shellWord).join(' ');
+  const depth = needsHistory || steps || SHORT_ID.test(name) ? '--unshallow' : '--depth=1';
+  const refspecs = git.commit(name) === undefined ? refspecsFor(name, remote) : [];
+  return ['git', 'fetch', depth, remote, ...refspecs].map(shellWord).join(' ');
 }
 
 function resolve(git: Git, ref: string, needsHistory: boolean): string {

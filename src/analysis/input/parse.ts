@@ -1,13 +1,14 @@
 import type { PropPath } from '../../diagnostics/rule.js';
-import { MAX_DEPTH, parseLikeGo } from '../../tree/yaml-syntax.js';
+import { parseLikeGo } from '../../tree/yaml-syntax.js';
 import { CONFLICT_MARKER, YamlProblem, YamlText } from '../../tree/yaml-text.js';
 import { getOrAdd } from '../../util/collections.js';
+import { withCause } from './causes.js';
 import { GraveProblem } from './errors.js';
-import { ALIAS_ALLOWANCE, ALIAS_FACTOR } from './limits.js';
+import { ALIAS_ALLOWANCE, ALIAS_FACTOR, checkMemoryFor } from './limits.js';
 import { candidatesIn, identityOf, type Candidate, type Identity } from './objects.js';
 import { Outline, type Place } from './outline.js';
 import { sectionsOf, textOf, type Section } from './sections.js';
-import { asTemplateProblem, templatedField, templateProblem } from './templates.js';
+import { templatedField, templateProblem } from './templates.js';
 import { buildValues, type AliasBudget } from './values.js';
 
 /** A map at the top of a document or in a list there. Only one with an identity is a Kubernetes object. */
@@ -71,11 +72,14 @@ export class ParsedText {
     const text = textOf(this.text, section);
     let documents: unknown[];
     try {
+      checkMemoryFor(text);
       const { source, events } = parseLikeGo(new YamlText(text));
       documents = buildValues(source, events, budget);
     } catch (error) {
       if (!(error instanceof YamlProblem)) throw error;
-      return this.explain(section, error);
+      const problem = withCause(text, error);
+      const { line, column } = this.inFile(section, problem);
+      return Object.assign(problem, { line, column });
     }
     const hasBraces = text.includes('{{');
     for (const [document, value] of documents.entries()) {
@@ -87,16 +91,6 @@ export class ParsedText {
       }
     }
     return undefined;
-  }
-
-  private explain(section: Section, problem: YamlProblem): YamlProblem {
-    const { line, column } = this.inFile(section, problem);
-    const { message, hint } = problem;
-    if (message.includes('maxDepth')) {
-      return new GraveProblem(`This is nested deeper than the limit of ${MAX_DEPTH} levels.`, hint, line, column);
-    }
-    if (problem instanceof GraveProblem) return new GraveProblem(message, hint, line, column);
-    return asTemplateProblem(this.text, new YamlProblem(message, hint, line, column));
   }
 }
 

@@ -72,10 +72,10 @@ export class Reader {
   /** `isMeant` is for a file that something names as a manifest, whose faults count whatever it seems to hold. */
   manifests(path: string, isMeant: boolean): Manifest[] {
     const parsed = this.parse(path, isMeant);
+    if (!parsed) return [];
     const manifests: Manifest[] = [];
-    for (const entry of parsed?.entries ?? []) {
+    for (const entry of parsed.entries) {
       const { identity, body } = entry;
-      if (!parsed) break;
       if (!identity) this.noteIncomplete(path, body, this.positionsIn(path, parsed, entry));
       else if (identity.group !== 'kustomize.config.k8s.io') {
         const { group, kind, name, namespace } = identity;

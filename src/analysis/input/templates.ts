@@ -22,8 +22,8 @@ export function chartProblem(text: string): YamlProblem | undefined {
 }
 
 /** A template fails in many ways, none of which names the cause. The parser may notice only some lines later. */
-export function asTemplateProblem(text: string, problem: YamlProblem): YamlProblem {
-  if (!text.includes('{{')) return problem;
+export function asTemplateProblem(text: string, problem: YamlProblem): YamlProblem | undefined {
+  if (!text.includes('{{')) return undefined;
   const lines = text.split('\n', problem.line);
   let blockIndent = Infinity;
   for (const [index, line] of lines.entries()) {
@@ -34,7 +34,7 @@ export function asTemplateProblem(text: string, problem: YamlProblem): YamlProbl
     const column = ACTION_AS_NODE.exec(line)?.[1]?.length ?? (isAtFault ? line.indexOf('{{') : undefined);
     if (column !== undefined) return templateProblem({ line: index + 1, column: column + 1 });
   }
-  return problem;
+  return undefined;
 }
 
 function findText(

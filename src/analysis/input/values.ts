@@ -22,6 +22,8 @@ export interface AliasBudget {
 
 const NODE_SIZE = 8;
 
+export const DUPLICATE_KEY = 'This is a duplicate key.';
+
 /** Negative for a value that is left out. */
 export function startOf(event: NodeEvent): number {
   if (event.type === EVENT_ID.ALIAS) return event.anchorStart - 1;
@@ -143,7 +145,7 @@ class ValueBuilder {
       const key = this.readKey(keyEvent, depth);
       const isMerge = key === '<<' && keyEvent.type === EVENT_ID.SCALAR && keyEvent.style === SCALAR_STYLE.PLAIN;
       if (Object.hasOwn(map, key)) {
-        this.refuse(keyEvent, 'This is a duplicate key.', 'Remove one of the two, or put "---" between two objects.');
+        this.refuse(keyEvent, DUPLICATE_KEY, 'Remove one of the two, or put "---" between two objects.');
       }
       const valueEvent = this.take();
       const value = valueEvent && this.readNode(valueEvent, depth, key, parent);
