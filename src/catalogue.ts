@@ -1,3 +1,4 @@
+import { riskRules } from './analysis/risks/rules.js';
 import type { Rule } from './diagnostics/rule.js';
 import { invalidWaiver, unusedWaiver } from './diagnostics/waivers.js';
 import { emitRules } from './emit/emit.js';
@@ -18,6 +19,7 @@ export const rulesByTopic: Readonly<Record<string, readonly Rule[]>> = {
   'Clusters, apps and flows': planRules,
   'Objects and policies': emitRules,
   ...Object.fromEntries(systems.map(({ title, rules }) => [title, rules])),
+  Risks: riskRules,
   Publishing: publishRules,
 };
 

@@ -36,7 +36,7 @@ describe('usage', () => {
     [[], 'Usage: sitewright'],
     [['synt'], 'Did you mean synth?'],
     [['synth', 'extra'], 'too many arguments'],
-    [['check', '--out', 'x'], "unknown option '--out'"],
+    [['check', '--check'], "unknown option '--check'"],
     [['synth', '--out', ''], 'cannot be empty'],
     [['check', '--format', 'xml'], 'text, json'],
     [['check', '--today', '2027-02-29'], 'YYYY-MM-DD'],

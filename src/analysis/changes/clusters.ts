@@ -79,10 +79,6 @@ function formerSelves(
   return found;
 }
 
-export function unreadablePaths({ notices }: Snapshot): Set<string> {
-  return new Set(notices.filter(({ rule }) => rule.severity === 'error').map(({ object }) => object));
-}
-
 /** The clusters that are on both sides, by their name or else by their API endpoint or one of `fingerprints`. */
 export function clusterChanges(
   before: Snapshot,
@@ -91,15 +87,16 @@ export function clusterChanges(
 ): ClusterChange[] {
   const earlier = byName(before);
   const renamed = formerSelves(before, after, [({ facts }) => textAt(facts.get('apiEndpoint')), ...fingerprints]);
-  const [unreadBefore, unreadAfter] = [unreadablePaths(before), unreadablePaths(after)];
-  // An object whose file cannot be read on the other side has not thereby come or gone.
-  const isCertain = (pair: ObjectPair): boolean =>
-    (pair.before !== undefined || !unreadBefore.has(pair.manifest.path)) &&
-    (pair.after !== undefined || !unreadAfter.has(pair.manifest.path));
+  // Where a file cannot be read, an object that seems to have gone may be in it.
+  const incomplete = new Set(
+    after.notices.filter(({ rule }) => rule.severity === 'error').map(({ cluster }) => cluster),
+  );
   return after.clusters.flatMap((cluster) => {
     const old = renamed.get(cluster) ?? earlier.get(cluster.name);
     if (!old) return [];
-    const objects = pairObjects(old.manifests, cluster.manifests).filter(isCertain);
+    const objects = pairObjects(old.manifests, cluster.manifests).filter(
+      (pair) => pair.after ?? !incomplete.has(cluster.name),
+    );
     return [{ before: old, after: cluster, isGenerated: before.isGenerated && after.isGenerated, objects }];
   });
 }

@@ -15,8 +15,10 @@ function safeWay(manifest: Manifest): string {
     return 'Keep the old value, or after the merge delete the StatefulSet with --cascade=orphan so that Flux creates it again. Existing claims stay as they are: resize each by hand.';
   }
   if (holdsVolumes(manifest)) return 'Keep the old value, or add a volume under another name and copy the data to it.';
+  if (manifest.kind === 'CustomResourceDefinition')
+    return 'Keep the old value: deleting it deletes every object of its kind.';
   if (manifest.kind === 'Job') return `Give the Job a new name, or annotate it "${FORCE}" to have it run again.`;
-  return `Keep the old value, give the object a new name, or delete it after the merge so that Flux creates it again.`;
+  return 'Keep the old value, give the object a new name, or delete it after the merge so that Flux creates it again.';
 }
 
 /** Variables and the like may hold a password that was never put in a Secret. */

@@ -1,16 +1,32 @@
+import { resolve } from 'node:path';
 import { Command } from 'commander';
+import { toDiagnostic } from '../../diagnostics/diagnostic.js';
 import { compileSource } from '../compile-source.js';
-import { conclude, describeTotals } from '../conclude.js';
-import { withSourceOptions, type SourceOptions } from '../options.js';
+import { conclude, describeTotals, type Outcome } from '../conclude.js';
+import { parsePath, withSourceOptions, type SourceOptions } from '../options.js';
 import type { Session } from '../session.js';
 
+interface CheckOptions extends SourceOptions {
+  readonly out: string;
+}
+
+async function check({ fleet, today, out }: CheckOptions, cwd: string): Promise<Outcome> {
+  // Not at the top, so that --help is quick, and ahead of the source, whose loader slows every later import.
+  const { guard } = await import('../guard.js');
+  const { diagnostics, output } = await compileSource(fleet, { today, expiry: 'error' });
+  if (!output) return { diagnostics };
+  const all = [...diagnostics];
+  guard(output, resolve(cwd, out), (rule, finding) => void all.push(toDiagnostic(rule, finding)));
+  return { diagnostics: all, summary: `Checked ${describeTotals(output.totals)}.` };
+}
+
 export function checkCommand(session: Session): Command {
-  return withSourceOptions(new Command('check'))
+  const command = new Command('check')
     .summary('report every mistake in the source, and write nothing')
     .description('Reports every mistake in the source, and writes nothing. Whatever has expired is an error here.')
-    .addHelpText('after', '\nExample:\n  sitewright check --today 2030-01-01   what will have expired by then')
-    .action(async ({ fleet, today, format }: SourceOptions) => {
-      const { diagnostics, output } = await compileSource(fleet, { today, expiry: 'error' });
-      conclude(session, format, { diagnostics, summary: output && `Checked ${describeTotals(output.totals)}.` });
-    });
+    .option('--out <dir>', 'the output folder to compare with, for risks', parsePath, 'dist')
+    .addHelpText('after', '\nExample:\n  sitewright check --today 2030-01-01   what will have expired by then');
+  return withSourceOptions(command).action(async (options: CheckOptions) => {
+    conclude(session, options.format, await check(options, session.cwd));
+  });
 }

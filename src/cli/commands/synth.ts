@@ -28,9 +28,13 @@ async function synth({ fleet, today, out, check }: SynthOptions, cwd: string): P
   const report: Report = (rule, finding) => void ofDisk.push(toDiagnostic(rule, finding));
   if (staging) checkStaging(staging, outDir, cwd, report);
 
+  // Not at the top, so that --help is quick, and ahead of the source, whose loader slows every later import.
+  const { guard } = await import('../guard.js');
   const { diagnostics, output } = await compileSource(fleet, { today, expiry: 'warning' });
+  const isCompared = output && !hasErrors(ofDisk) && guard(output, outDir, report);
   if (output && staging && !hasErrors(ofDisk)) stage(output.tree, staging, report);
-  if (!output || hasErrors(ofDisk)) {
+  // --check changes nothing, so after a risk it can still say what is stale.
+  if (!isCompared || (hasErrors(ofDisk) && !check)) {
     return { diagnostics: [...diagnostics, ...ofDisk], summary: check ? undefined : 'Nothing was published.' };
   }
 

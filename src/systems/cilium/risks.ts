@@ -32,7 +32,8 @@ interface FixedSetting {
   /** Undefined where it is not known. */
   valueIn(setup: CiliumSetup): string | number | undefined;
   readonly consequence: string;
-  hint(old: string | number, isGenerated: boolean): string;
+  /** `isRecorded` is for a Cilium with `install: false`. */
+  hint(old: string | number, isRecorded: boolean): string;
 }
 
 const FIXED_SETTINGS: readonly FixedSetting[] = [
@@ -47,11 +48,12 @@ const FIXED_SETTINGS: readonly FixedSetting[] = [
   {
     code: 'cluster-name',
     called: "Cilium's name for",
-    valueIn: (setup) => setup.name ?? (showsAllValues(setup) ? 'default' : undefined),
+    // Not `setup.name`, which falls back on the name of the folder.
+    valueIn: (setup) => textAt(setup.values, 'cluster', 'name') ?? (showsAllValues(setup) ? 'default' : undefined),
     consequence:
       'Every pod of the cluster must restart to get its new identity, and until then no policy that names the cluster matches it.',
-    hint: (old, isGenerated) =>
-      `Keep the name${isGenerated ? ` with cilium({ clusterName: '${old}' })` : ''}, or plan a restart of all the cluster's workloads.`,
+    hint: (old, isRecorded) =>
+      `Keep the name ${isRecorded ? `with cilium({ clusterName: '${old}' })` : old}, or plan a restart of all the cluster's workloads.`,
   },
   {
     code: 'max-connected-clusters',
@@ -62,7 +64,7 @@ const FIXED_SETTINGS: readonly FixedSetting[] = [
   },
 ];
 
-function* risks({ before, after, isGenerated }: ClusterChange): Generator<Hazard> {
+function* risks({ before, after }: ClusterChange): Generator<Hazard> {
   const [old, now] = [ciliumSetupOf(before), ciliumSetupOf(after)];
   if (!old || !now) return;
   for (const setting of FIXED_SETTINGS) {
@@ -72,7 +74,7 @@ function* risks({ before, after, isGenerated }: ClusterChange): Generator<Hazard
       code: setting.code,
       values: [from, to],
       message: `${setting.called} ${clusterCalled(after)} changes, ${arrow(from, to)}. ${setting.consequence}`,
-      hint: setting.hint(from, isGenerated),
+      hint: setting.hint(from, after.facts.has('cilium')),
     };
   }
   // Where both sides record the range, the core compares it. A pool may gain a range, but not lose one.

@@ -1,0 +1,108 @@
+/** The two sides that the guard compares, cut down to the clusters that changed. */
+import {
+  FACTS_FILE,
+  REMOVED,
+  WHOLE_FLEET,
+  formatFacts,
+  parseFacts,
+  undisputedFacts,
+  type Fact,
+} from '../../tree/facts.js';
+import type { Published } from '../../tree/owned.js';
+import { clusterOf } from '../../tree/paths.js';
+import { FORMAT, FORMAT_FILE } from '../../tree/records.js';
+import type { Publication, Tree } from '../../tree/tree.js';
+import { groupBy, sortedUnique } from '../../util/collections.js';
+import { memoryFiles } from '../input/file-sets.js';
+import { ParseCache, readSnapshot } from '../input/snapshot.js';
+import type { FileSet, Snapshot } from '../input/types.js';
+
+export interface Compilation extends Publication {
+  /** Where the new tree has been read already, the cache that was used. */
+  readonly cache?: ParseCache;
+}
+
+export interface Sides {
+  /** Undefined when no cluster that was published has changed. */
+  readonly snapshots: readonly [before: Snapshot, after: Snapshot] | undefined;
+  /** The old files that could not be read, or are missing. */
+  readonly unread: readonly string[];
+}
+
+const NEVER_APPLIED = /^[^/]+\/(bootstrap|reference)\//;
+
+interface Side {
+  readonly files: ReadonlyMap<string, string | Uint8Array | undefined>;
+  readonly facts: readonly Fact[];
+}
+
+function changedClusters(old: Published, oldFacts: readonly Fact[], tree: Tree, facts: readonly Fact[]): Set<string> {
+  const isSame = (path: string): boolean => {
+    const content = tree.get(path);
+    return content !== undefined && old.files.get(path)?.equals(Buffer.from(content)) === true;
+  };
+  const paths = [...new Set([...old.files.keys(), ...tree.keys()])].filter((path) => !NEVER_APPLIED.test(path));
+  const sameFacts = groupBy([...oldFacts, ...facts], (fact) => formatFacts([fact]));
+  const scopes = [...sameFacts.values()].flatMap(([{ scope }, twin]) => (twin || scope === WHOLE_FLEET ? [] : [scope]));
+  return new Set([...paths.filter((path) => !isSame(path)).map(clusterOf), ...scopes]);
+}
+
+/** Empty if nothing that was published can be at risk. */
+function clustersToRead(old: Published, oldFacts: readonly Fact[], tree: Tree, facts: readonly Fact[]): Set<string> {
+  const published = new Set(Array.from(old.files.keys(), clusterOf));
+  const current = new Set(Array.from(tree.keys(), clusterOf));
+  const removed = new Set(oldFacts.filter(({ key }) => key === REMOVED).map(({ scope }) => scope));
+  // A cluster that is on one side only matters as one half of a rename.
+  const mayBeRenamed =
+    [...current].some((name) => !published.has(name) || removed.has(name)) &&
+    [...published].some((name) => !current.has(name));
+  const matters = (name: string): boolean =>
+    mayBeRenamed ? published.has(name) || current.has(name) : published.has(name) && current.has(name);
+  return new Set([...changedClusters(old, oldFacts, tree, facts)].filter(matters));
+}
+
+function fileSetOf({ files, facts }: Side, clusters: ReadonlySet<string>, root: string): FileSet {
+  const kept = new Map<string, string | Uint8Array>([
+    [FORMAT_FILE, `${FORMAT}\n`],
+    [FACTS_FILE, formatFacts(facts.filter(({ scope }) => scope === WHOLE_FLEET || clusters.has(scope)))],
+  ]);
+  for (const [path, content] of files)
+    if (content !== undefined && clusters.has(clusterOf(path))) kept.set(path, content);
+  return memoryFiles(kept, root);
+}
+
+function unreadableIn({ notices }: Snapshot, files: FileSet): string[] {
+  const errors = notices.filter(({ rule }) => rule.severity === 'error');
+  const places = new Set(errors.map((notice) => notice.position().file));
+  return places.size === 0 ? [] : files.paths.filter((path) => places.has(files.locate(path)));
+}
+
+/** `root` is the output folder. */
+export function snapshotsToCompare(
+  old: Published,
+  { tree, facts: text, cache = new ParseCache() }: Compilation,
+  root: string,
+): Sides {
+  const [oldFacts, facts] = [undisputedFacts(old.facts), parseFacts(text).facts];
+  const damagedFacts = parseFacts(old.facts).damaged.length > 0 ? [FACTS_FILE] : [];
+  const clusters = clustersToRead(old, oldFacts, tree, facts);
+  if (clusters.size === 0) return { snapshots: undefined, unread: damagedFacts };
+
+  const after = readSnapshot(fileSetOf({ files: tree, facts }, clusters, root), { cache });
+  const files = new Map<string, string | Uint8Array | undefined>(old.files);
+  const unread = new Set<string>();
+  let faulty = [...files.keys()].filter(
+    (path) => !files.get(path) && clusters.has(clusterOf(path)) && !NEVER_APPLIED.test(path),
+  );
+  for (;;) {
+    // Such a file counts as unchanged. If it is a kustomization, that brings the files beside it back into view.
+    for (const path of faulty) {
+      files.set(path, tree.get(path));
+      unread.add(path);
+    }
+    const fileSet = fileSetOf({ files, facts: oldFacts }, clusters, root);
+    const before = readSnapshot(fileSet, { cache });
+    faulty = unreadableIn(before, fileSet).filter((path) => !unread.has(path));
+    if (faulty.length === 0) return { snapshots: [before, after], unread: sortedUnique([...damagedFacts, ...unread]) };
+  }
+}

@@ -1,0 +1,62 @@
+import { risksBetween } from '../analysis/risks/risks.js';
+import { risksNotCompared, unacceptedRisk, unusedAcceptance } from '../analysis/risks/rules.js';
+import { snapshotsToCompare } from '../analysis/risks/sides.js';
+import type { Risk } from '../analysis/risks/types.js';
+import { systems } from '../catalogue.js';
+import type { Output } from '../compile.js';
+import { originAt } from '../diagnostics/position.js';
+import type { Report } from '../diagnostics/rule.js';
+import { listOf, quote } from '../diagnostics/wording.js';
+import { readPublished } from '../tree/owned.js';
+
+function reportRisks(risks: readonly Risk[], { fleet }: Output, report: Report): void {
+  const unaccepted = risks.filter(({ accepted }) => accepted === undefined);
+  for (const [index, { id, message, hint }] of unaccepted.entries()) {
+    const line = `  '${id}': 'Why this is safe',`;
+    // Only one hint opens the prop, so that pasting all of them does not repeat it.
+    const paste =
+      index === 0 && !fleet.props.accept ? `fleet():\naccept: {\n${line}\n},` : `accept in fleet():\n${line}`;
+    report(unacceptedRisk, {
+      at: fleet,
+      prop: ['accept'],
+      message,
+      hint: `${hint}\nTo go ahead, add this to ${paste}`,
+    });
+  }
+}
+
+function reportUnused(risks: readonly Risk[], { fleet }: Output, report: Report): void {
+  const withoutHash = (id: string): string => id.replace(/:[^:]*$/, '');
+  for (const id of Object.keys(fleet.props.accept ?? {})) {
+    if (risks.some((risk) => risk.id === id)) continue;
+    const current = risks.find((risk) => risk.accepted === undefined && withoutHash(risk.id) === withoutHash(id));
+    report(unusedAcceptance, {
+      at: fleet,
+      prop: ['accept', id],
+      message: `No risk between the output folder and the source has the id ${quote(id)}.`,
+      hint: current
+        ? `It is for other values than those of ${current.id}. Remove it, unless its own change is still to be merged.`
+        : 'Remove it once the change is merged.',
+    });
+  }
+}
+
+/** Compares `output` with the tree that it would replace. Gives false if that tree's records cannot be trusted. */
+export function guard(output: Output, outDir: string, report: Report): boolean {
+  const published = readPublished(outDir, report);
+  if (!published) return false;
+  const { snapshots, unread } = snapshotsToCompare(published, output, outDir);
+  const detectors = systems.flatMap((system) => system.risks);
+  const risks = snapshots ? risksBetween(...snapshots, detectors).risks : [];
+  reportRisks(risks, output, report);
+  if (unread.length === 0) {
+    reportUnused(risks, output, report);
+  } else {
+    report(risksNotCompared, {
+      at: { origin: originAt(outDir) },
+      message: `These old files are damaged or missing, and were not compared, so a risk may go unseen: ${listOf(unread, 8)}.`,
+      hint: 'After "sitewright synth", run "sitewright diff" against the branch that the clusters follow.',
+    });
+  }
+  return true;
+}
