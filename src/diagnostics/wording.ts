@@ -43,8 +43,13 @@ export function quote(value: unknown): string {
   return inspect(value, { depth: 1, breakLength: Infinity, compact: true, maxArrayLength: 6, maxStringLength: 60 });
 }
 
+/** With commas, whatever the machine's locale. */
+export function formatCount(count: number): string {
+  return String(count).replace(/\B(?=(\d{3})+$)/g, ',');
+}
+
 export function countOf(count: number, noun: string): string {
-  return `${count} ${noun}${count === 1 ? '' : 's'}`;
+  return `${formatCount(count)} ${noun}${count === 1 ? '' : 's'}`;
 }
 
 /** Anything can be thrown, and errors from another realm fail `instanceof`. */

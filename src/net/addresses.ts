@@ -31,13 +31,22 @@ function block(addressText: string, prefix: number | undefined): Cidr | undefine
   const family = parsed.kind() === 'ipv4' ? 4 : 6;
   const length = prefix ?? BITS[family];
   if (length > BITS[family]) return undefined;
-  const bytes = parsed.toByteArray();
-  const value = bytes.reduce((sum, byte) => (sum << 8n) | BigInt(byte), 0n);
+  const value = parsed.toByteArray().reduce((sum, byte) => (sum << 8n) | BigInt(byte), 0n);
+  return blockAround(family, value, length);
+}
+
+function blockAround(family: Family, value: bigint, length: number): Cidr {
   const hostMask = (1n << BigInt(BITS[family] - length)) - 1n;
   const first = value & ~hostMask;
-  const firstBytes = bytes.map((_, index) => Number((first >> BigInt(8 * (bytes.length - 1 - index))) & 255n));
-  const address = ipaddr.fromByteArray(firstBytes).toString();
+  const bytes = Array.from({ length: BITS[family] / 8 }, (_, index) => Number((first >> BigInt(8 * index)) & 255n));
+  const address = ipaddr.fromByteArray(bytes.reverse()).toString();
   return { family, text: `${address}/${length}`, address, first, last: first | hostMask, aligned: first === value };
+}
+
+/** Empty for a single address. */
+export function halvesOf(cidr: Cidr): Cidr[] {
+  const { family, first, last } = cidr;
+  return first === last ? [] : [first, last].map((value) => blockAround(family, value, prefixLength(cidr) + 1));
 }
 
 export function parseAddress(text: string): Cidr | undefined {

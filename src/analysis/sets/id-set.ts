@@ -1,0 +1,168 @@
+/** Sets with more runs than this are worth remembering results for. */
+const MANY_RUNS = 32;
+
+type Memo = WeakMap<IdSet, WeakMap<IdSet, IdSet>>;
+const [INTERSECTIONS, DIFFERENCES]: [Memo, Memo] = [new WeakMap(), new WeakMap()];
+
+function remembered(memo: Memo, a: IdSet, b: IdSet, compute: () => IdSet): IdSet {
+  if (a.runCount <= MANY_RUNS && b.runCount <= MANY_RUNS) return compute();
+  const results = memo.get(a) ?? new WeakMap<IdSet, IdSet>();
+  const result = results.get(b) ?? compute();
+  memo.set(a, results.set(b, result));
+  return result;
+}
+
+function append(edges: number[], start: number, end: number): void {
+  if (start >= end) return;
+  const last = edges.length - 1;
+  if (last > 0 && (edges[last] ?? 0) >= start) edges[last] = Math.max(edges[last] ?? 0, end);
+  else edges.push(start, end);
+}
+
+/**
+ * An immutable set of whole numbers, held as runs. Peers are numbered by cluster and namespace, so "every pod of the
+ * cluster" costs as little as one pod. An operation that changes nothing returns its operand, which keeps memos useful.
+ */
+export class IdSet {
+  static readonly EMPTY = new IdSet([]);
+  private cachedKey: string | undefined;
+  private cachedSize: number | undefined;
+
+  /** The start of each run and the number after its end, strictly rising. */
+  private constructor(private readonly edges: readonly number[]) {}
+
+  /** `end` is not included. */
+  static range(start: number, end: number): IdSet {
+    return start < end ? new IdSet([start, end]) : IdSet.EMPTY;
+  }
+
+  static of(ids: Iterable<number>): IdSet {
+    const edges: number[] = [];
+    for (const id of [...ids].sort((a, b) => a - b)) append(edges, id, id + 1);
+    return new IdSet(edges);
+  }
+
+  static union(sets: readonly IdSet[]): IdSet {
+    const distinct = [...new Set(sets)].filter((set) => !set.isEmpty);
+    if (distinct.length < 2) return distinct[0] ?? IdSet.EMPTY;
+    const edges: number[] = [];
+    const runs = distinct.flatMap((set) => set.runs()).sort((a, b) => a[0] - b[0]);
+    for (const [start, end] of runs) append(edges, start, end);
+    return new IdSet(edges);
+  }
+
+  get isEmpty(): boolean {
+    return this.edges.length === 0;
+  }
+
+  get runCount(): number {
+    return this.edges.length / 2;
+  }
+
+  get isFragmented(): boolean {
+    return this.runCount > MANY_RUNS;
+  }
+
+  get size(): number {
+    return (this.cachedSize ??= this.edges.reduce((sum, edge, index) => sum + (index % 2 ? edge : -edge), 0));
+  }
+
+  get first(): number | undefined {
+    return this.edges[0];
+  }
+
+  /** Equal for equal sets. */
+  get key(): string {
+    return (this.cachedKey ??= this.edges.join());
+  }
+
+  runs(): [start: number, end: number][] {
+    const runs: [number, number][] = [];
+    for (let index = 0; index < this.edges.length; index += 2) runs.push([this.edge(index), this.edge(index + 1)]);
+    return runs;
+  }
+
+  *[Symbol.iterator](): Generator<number> {
+    for (let index = 0; index < this.edges.length; index += 2) {
+      for (let id = this.edge(index); id < this.edge(index + 1); id++) yield id;
+    }
+  }
+
+  /** The lowest `count` members. */
+  take(count: number): number[] {
+    const ids: number[] = [];
+    for (const id of this) if (ids.push(id) >= count) break;
+    return ids;
+  }
+
+  has(id: number): boolean {
+    return this.edgesUpTo(id) % 2 === 1;
+  }
+
+  overlaps(other: IdSet): boolean {
+    return !this.intersect(other).isEmpty;
+  }
+
+  intersect(other: IdSet): IdSet {
+    if (this === other) return this;
+    if (this.liesApartFrom(other)) return IdSet.EMPTY;
+    const [few, many] = this.runCount <= other.runCount ? [this, other] : [other, this];
+    if (few.encloses(many)) return many;
+    if (many.encloses(few)) return few;
+    const compute = (): IdSet => few.select(many, true);
+    // A handful of binary searches is cheaper than a memo.
+    return few.size <= MANY_RUNS ? compute() : remembered(INTERSECTIONS, few, many, compute);
+  }
+
+  subtract(other: IdSet): IdSet {
+    if (this.liesApartFrom(other)) return this;
+    if (this === other || other.encloses(this)) return IdSet.EMPTY;
+    const compute = (): IdSet => (this.overlaps(other) ? this.select(other, false) : this);
+    return this.size <= MANY_RUNS ? compute() : remembered(DIFFERENCES, this, other, compute);
+  }
+
+  private edge(index: number): number {
+    return this.edges[index] ?? Infinity;
+  }
+
+  private get end(): number {
+    return this.edges[this.edges.length - 1] ?? -Infinity;
+  }
+
+  private liesApartFrom(other: IdSet): boolean {
+    return this.end <= other.edge(0) || other.end <= this.edge(0);
+  }
+
+  /** Whether one run holds all of `other`. */
+  private encloses(other: IdSet): boolean {
+    const index = this.edgesUpTo(other.edge(0));
+    return index % 2 === 1 && other.end <= this.edge(index);
+  }
+
+  /** How many edges are at or below `id`. It is odd inside a run. */
+  private edgesUpTo(id: number): number {
+    let [low, high] = [0, this.edges.length];
+    while (low < high) {
+      const middle = (low + high) >>> 1;
+      if (this.edge(middle) <= id) low = middle + 1;
+      else high = middle;
+    }
+    return low;
+  }
+
+  /** The members that are in `other`, or those that are not. Only the parts of `other` that matter are visited. */
+  private select(other: IdSet, inside: boolean): IdSet {
+    const edges: number[] = [];
+    for (let own = 0; own < this.edges.length; own += 2) {
+      const end = this.edge(own + 1);
+      let start = this.edge(own);
+      for (let index = other.edgesUpTo(start); start < end; index++) {
+        const stop = Math.min(end, other.edge(index));
+        if ((index % 2 === 1) === inside) append(edges, start, stop);
+        start = stop;
+      }
+    }
+    const result = new IdSet(edges);
+    return result.size === this.size ? this : result;
+  }
+}

@@ -1,0 +1,127 @@
+import { groupBy } from '../../util/collections.js';
+import { Access } from './access.js';
+import { IdSet } from './id-set.js';
+
+export interface Term {
+  readonly peers: IdSet;
+  readonly access: Access;
+}
+
+/**
+ * What one end may exchange with every peer: the union of its terms, which may overlap and are never empty.
+ * Its size follows the rules that made it, however many peers they cover.
+ */
+export type Row = readonly Term[];
+
+export const NO_ROW: Row = [];
+
+/** A run of peers that have the same access. `end` is not included. */
+export interface Segment {
+  readonly start: number;
+  readonly end: number;
+  readonly access: Access;
+}
+
+export function rowOf(peers: IdSet, access: Access): Row {
+  return peers.isEmpty || access.isEmpty ? NO_ROW : [{ peers, access }];
+}
+
+/** How many fragmented sets of one access stay apart. Many rows share them, and a union would copy them for each. */
+const MOST_SHARED_SETS = 8;
+
+/** The same row with the terms of equal access joined. */
+export function compact(terms: Row): Row {
+  if (terms.length < 2) return terms;
+  return [...groupBy(terms, ({ access }) => access)].flatMap(([access, group]) => {
+    if (group.length === 1) return group;
+    const sets = [...new Set(group.map(({ peers }) => peers))];
+    const fragmented = sets.filter((set) => set.isFragmented);
+    const shared = fragmented.length <= MOST_SHARED_SETS ? fragmented : [];
+    const joined = IdSet.union(sets.filter((set) => !shared.includes(set)));
+    return [...shared, joined].flatMap((peers) => rowOf(peers, access));
+  });
+}
+
+export function restrict(row: Row, peers: IdSet): Row {
+  return row.flatMap((term) => {
+    const kept = term.peers.intersect(peers);
+    return kept === term.peers ? [term] : rowOf(kept, term.access);
+  });
+}
+
+export function intersectRows(a: Row, b: Row): Row {
+  const terms: Term[] = [];
+  for (const one of a) {
+    for (const other of b) {
+      const peers = one.peers.intersect(other.peers);
+      if (!peers.isEmpty) terms.push(...rowOf(peers, one.access.intersect(other.access)));
+    }
+  }
+  return compact(terms);
+}
+
+function cut(term: Term, { peers, access }: Term): Row {
+  const common = term.peers.intersect(peers);
+  const left = common.isEmpty ? term.access : term.access.subtract(access);
+  return left === term.access ? [term] : [...rowOf(term.peers.subtract(peers), term.access), ...rowOf(common, left)];
+}
+
+export function subtractRows(row: Row, cuts: Row): Row {
+  if (row.length === 0 || cuts.length === 0) return row;
+  // The widest first, since punching small holes in a set that is about to vanish is wasted work.
+  const ordered = cuts.length > 1 ? cuts.toSorted((a, b) => b.peers.size - a.peers.size) : cuts;
+  return compact(
+    row.flatMap((term) => {
+      let pieces: Row = [term];
+      for (const each of ordered) {
+        if (!term.peers.overlaps(each.peers)) continue;
+        pieces = pieces.flatMap((piece) => cut(piece, each));
+        if (pieces.length === 0) break;
+      }
+      return pieces;
+    }),
+  );
+}
+
+export function accessAt(row: Row, id: number): Access {
+  return Access.union(row.flatMap(({ peers, access }) => (peers.has(id) ? [access] : [])));
+}
+
+export function peersIn(row: Row): IdSet {
+  return IdSet.union(row.map(({ peers }) => peers));
+}
+
+function overlay(a: readonly Segment[], b: readonly Segment[]): Segment[] {
+  const segments: Segment[] = [];
+  let [left, right, start] = [0, 0, -Infinity];
+  while (left < a.length || right < b.length) {
+    const heads = [a[left], b[right]].filter((head) => head !== undefined);
+    start = Math.max(start, Math.min(...heads.map((head) => head.start)));
+    const from = start;
+    const end = Math.min(...heads.map((head) => (head.start > from ? head.start : head.end)));
+    const access = Access.union(heads.filter((head) => head.start <= from).map((head) => head.access));
+    const last = segments.at(-1);
+    if (last?.end === start && last.access === access) segments[segments.length - 1] = { ...last, end };
+    else segments.push({ start, end, access });
+    if (a[left]?.end === end) left++;
+    if (b[right]?.end === end) right++;
+    start = end;
+  }
+  return segments;
+}
+
+/** The row in its one canonical form: in order, without overlaps. */
+export function segmentsOf(row: Row): Segment[] {
+  if (row.length < 2) {
+    return row.flatMap(({ peers, access }) => peers.runs().map(([start, end]) => ({ start, end, access })));
+  }
+  const middle = row.length >> 1;
+  return overlay(segmentsOf(row.slice(0, middle)), segmentsOf(row.slice(middle)));
+}
+
+/** What every one of `peers` has. */
+export function commonAccess(row: Row, peers: IdSet): Access {
+  const inside = restrict(row, peers);
+  if (peers.isEmpty || peersIn(inside).size < peers.size) return Access.NONE;
+  return segmentsOf(inside).reduce((common, { access }) => common.intersect(access), Access.ALL);
+}
