@@ -7,6 +7,8 @@ import { numberAt, textAt } from './labels.js';
 export interface CiliumSetup {
   /** The HelmRelease that installs it. */
   readonly release: Manifest | undefined;
+  /** The object that `values` come from. */
+  readonly origin: Manifest | undefined;
   /** In the form of the chart's values, wherever they were found. */
   readonly values: unknown;
   readonly version: string | undefined;
@@ -18,6 +20,14 @@ export interface CiliumSetup {
   readonly defaultLocal: boolean | undefined;
   /** Cilium's names for the clusters that it connects to. */
   readonly peers: readonly string[] | undefined;
+}
+
+/** What the user may say of plain manifests that do not say it themselves. */
+export interface Assumptions {
+  /** Cilium's version, such as 1.19. */
+  readonly cilium?: string;
+  /** Cilium's name for the cluster. */
+  readonly clusterName?: string;
 }
 
 /** The chart that a HelmRelease installs and its version, following `chartRef` where the source is at hand. */
@@ -61,43 +71,46 @@ function peersIn(values: unknown): string[] | undefined {
   return Array.isArray(clusters) ? list.map((each) => textAt(each, 'name')).filter(isDefined) : Object.keys(clusters);
 }
 
+function defaultLocalOf(version: string | undefined, values: unknown): boolean | undefined {
+  const minor = numberAt(/^v?1\.(\d+)/.exec(version ?? '')?.[1]);
+  const setting = textAt(values, 'clustermesh', 'policyDefaultLocalCluster');
+  // Before 1.18 the switch does not exist, whatever the values say.
+  if (minor !== undefined && minor < 18) return false;
+  if (setting !== undefined) return setting === 'true';
+  return minor === undefined ? undefined : minor >= 19;
+}
+
 function usesCilium({ group, kind, name }: Manifest): boolean {
   return group === 'cilium.io' || (kind === 'DaemonSet' && name === 'cilium');
 }
 
 /** Undefined for a cluster that shows no sign of Cilium. What Flux applies counts for more than what was recorded. */
-export function ciliumSetupOf({ manifests, facts }: ClusterManifests): CiliumSetup | undefined {
+export function ciliumSetupOf(
+  { name, manifests, facts }: ClusterManifests,
+  assumed: Assumptions = {},
+): CiliumSetup | undefined {
   const isCilium = (each: Manifest): boolean =>
     isHelmRelease(each) && (textAt(each.body, 'spec', 'chart', 'spec', 'chart') ?? each.name) === 'cilium';
   const release = manifests.find(isCilium);
   const config = manifests.find(({ kind, name }) => kind === 'ConfigMap' && name === 'cilium-config');
   const recorded = facts.get('cilium');
   // A generated tree says what its CNI is, and a stray Cilium object there does not change that.
-  if (!release && recorded === undefined && (facts.size > 0 || !(config ?? manifests.some(usesCilium))))
-    return undefined;
+  const isHinted = facts.size === 0 && (config ?? assumed.cilium ?? assumed.clusterName ?? manifests.find(usesCilium));
+  if (!release && recorded === undefined && !isHinted) return undefined;
 
   const values = config
     ? valuesOfConfig(config)
     : (valueAt(release?.body, 'spec', 'values') ?? valueAt(recorded, 'values'));
-  const version = (release && chartOf(release, manifests).version) ?? textAt(recorded, 'version');
-  const minor = numberAt(/^v?1\.(\d+)/.exec(version ?? '')?.[1]);
-  const local = textAt(values, 'clustermesh', 'policyDefaultLocalCluster');
-  // Before 1.18 the switch does not exist, whatever the values say.
-  const isTooOld = minor !== undefined && minor < 18;
+  const version = assumed.cilium ?? (release && chartOf(release, manifests).version) ?? textAt(recorded, 'version');
   return {
     release,
+    origin: config ?? release,
     values,
     version,
-    name: textAt(values, 'cluster', 'name'),
+    name: assumed.clusterName ?? textAt(values, 'cluster', 'name') ?? name,
     id: numberAt(values, 'cluster', 'id'),
     maxConnectedClusters: numberAt(values, 'clustermesh', 'maxConnectedClusters'),
-    defaultLocal: isTooOld
-      ? false
-      : local !== undefined
-        ? local === 'true'
-        : minor === undefined
-          ? undefined
-          : minor >= 19,
+    defaultLocal: defaultLocalOf(version, values),
     peers: peersIn(values),
   };
 }

@@ -22,7 +22,7 @@ export interface Remark {
 export function noticeOn(manifest: Manifest, cluster: string | undefined, { rule, field, says, hint }: Remark): Notice {
   const object = describeManifest(manifest, cluster);
   const position = (): ReturnType<Notice['position']> => manifest.positionOf(field);
-  return { rule, cluster, object, message: `${object} ${says}`, hint, manifest, position };
+  return { rule, cluster, object, message: `${object} ${says}`, hint, manifest, field, position };
 }
 
 export function diagnosticOf(notice: Notice): Diagnostic {

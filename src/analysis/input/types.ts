@@ -54,6 +54,7 @@ export interface Notice {
   readonly message: string;
   readonly hint: string;
   readonly manifest?: Manifest;
+  readonly field?: PropPath;
   position(): Position;
 }
 

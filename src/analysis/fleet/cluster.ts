@@ -1,0 +1,125 @@
+import { listOf } from '../../diagnostics/wording.js';
+import { groupBy, sortedUnique } from '../../util/collections.js';
+import { ciliumSetupOf, isHelmRelease, type Assumptions, type CiliumSetup } from '../cilium-setup.js';
+import type { ClusterManifests, Manifest, Notice } from '../input/types.js';
+import { carries, labelsAt, textAt } from '../labels.js';
+import { noticeOn, type Remark } from '../notices.js';
+import { readPolicies } from '../policy/read.js';
+import { isAboutNamespaceLabel, POD_LABEL, type Selector } from '../policy/selector.js';
+import type { Policy } from '../policy/types.js';
+import { hostNetworkPod, policyNotEnforced, unknownNamespaceLabels, unknownPods, unsupportedPolicy } from '../rules.js';
+import { networkOf, type Network } from './network.js';
+import { servicesIn, type Service } from './services.js';
+import { mayMakePods, podsOf, type Pod } from './workloads.js';
+
+/** One cluster, read: who exists in it, and what its policies say. */
+export interface Cluster extends Network {
+  readonly name: string | undefined;
+  readonly source: ClusterManifests;
+  readonly cilium: CiliumSetup | undefined;
+  /** Each namespace that holds something, with its Namespace object if there is one. */
+  readonly namespaces: ReadonlyMap<string, Manifest | undefined>;
+  readonly pods: readonly Pod[];
+  readonly services: readonly Service[];
+  readonly policies: readonly Policy[];
+  readonly notices: readonly Notice[];
+}
+
+export function selectorsIn({ subject, rules }: Policy): Selector[] {
+  return [
+    subject,
+    ...rules.flatMap(({ peers }) => peers.flatMap((peer) => (peer.type === 'pods' ? [peer.selector] : []))),
+  ];
+}
+
+/** Apps whose pods no manifest shows are taken to have exactly the labels of their selector. */
+function assumedPods({ facts }: ClusterManifests, shown: readonly Pod[]): Pod[] {
+  const byNamespace = groupBy(shown, ({ namespace }) => namespace);
+  return [...facts].flatMap(([key, value]) => {
+    const [, namespace, name] = /^app\/([^/]+)\/(.+)$/.exec(key) ?? [];
+    if (namespace === undefined || name === undefined) return [];
+    const labels = labelsAt(value, 'selector');
+    // A chart has pods of its own, whatever else carries their labels.
+    const isShown =
+      textAt(value, 'source') !== 'helm' && byNamespace.get(namespace)?.some((pod) => carries(pod.labels, labels));
+    return isShown ? [] : [{ namespace, name, labels, ports: [] }];
+  });
+}
+
+function remarksOn(manifest: Manifest, cilium: CiliumSetup | undefined): Remark[] {
+  const hint = 'Read the rendered objects, or a dump of the cluster.';
+  if (mayMakePods(manifest))
+    return [{ rule: unknownPods, says: 'is of an unknown kind, so its pods are not listed.', hint }];
+  if (isHelmRelease(manifest) && manifest !== cilium?.release) {
+    return [{ rule: unknownPods, says: 'is not rendered, so the pods and policies of its chart are not seen.', hint }];
+  }
+  if (manifest !== cilium?.origin) return [];
+  const setting = (key: string): string | undefined => textAt(cilium.values, key);
+  if (setting('policyAuditMode') === 'true' || setting('policyEnforcementMode') === 'never') {
+    const says = 'turns enforcement off, so everything passes whatever the policies say.';
+    return [{ rule: policyNotEnforced, says, hint: 'Remove policyAuditMode and policyEnforcementMode.' }];
+  }
+  if (setting('policyEnforcementMode') !== 'always') return [];
+  const says =
+    'isolates every pod (policyEnforcementMode: always), but pods that no policy selects are listed as open.';
+  return [{ rule: unsupportedPolicy, says, hint: 'Say the same in a cluster-wide default-deny policy.' }];
+}
+
+function hostNetworkRemark(cilium: CiliumSetup | undefined): Remark {
+  const says = cilium
+    ? "is on its node's network, so it counts as entity:host or entity:remote-node, and no policy applies to it."
+    : "is on its node's network. It is listed as an ordinary pod, but most network plug-ins apply no policy to it.";
+  return { rule: hostNetworkPod, says, hint: "Filter its traffic with the node's firewall." };
+}
+
+function namespacesIn(
+  { manifests, facts }: ClusterManifests,
+  pods: readonly Pod[],
+  policies: readonly Policy[],
+): Cluster['namespaces'] {
+  const recorded = [...facts.keys()].flatMap((key) => /^namespace\/(.+)$/.exec(key)?.[1] ?? []);
+  const used = [...pods, ...policies.map(({ manifest }) => manifest)].flatMap(({ namespace }) => namespace ?? []);
+  const objects = manifests.filter(({ group, kind }) => kind === 'Namespace' && group === '');
+  return new Map([
+    ...[...recorded, ...used].map((name) => [name, undefined] as const),
+    ...objects.map((each) => [each.name, each] as const),
+  ]);
+}
+
+function unlabelledRemarks(namespaces: Cluster['namespaces'], policies: readonly Policy[]): [Manifest, Remark][] {
+  const unlabelled = sortedUnique([...namespaces].flatMap(([name, object]) => (object ? [] : [name])));
+  const asking = policies.find((policy) => selectorsIn(policy).flat().some(isAboutNamespaceLabel));
+  if (!asking || unlabelled.length === 0) return [];
+  const says = `selects namespaces by label, but there is no Namespace object to give the labels of ${listOf(unlabelled, 5)}.`;
+  return [[asking.manifest, { rule: unknownNamespaceLabels, says, hint: 'Add the Namespace objects.' }]];
+}
+
+export function readCluster(source: ClusterManifests, assumptions: Assumptions): Cluster {
+  const { name, manifests } = source;
+  const cilium = ciliumSetupOf(source, assumptions);
+  const services = servicesIn(manifests);
+  const cidrGroups = manifests.filter(({ kind }) => kind === 'CiliumCIDRGroup');
+  // Where the version is unknown, the older default is the one that hides no access.
+  const context = { cilium, defaultLocal: cilium ? (cilium.defaultLocal ?? false) : true, services, cidrGroups };
+
+  const remarks: [Manifest, Remark][] = [];
+  const policies = manifests.flatMap((manifest) => {
+    const read = readPolicies(manifest, context);
+    for (const remark of [...read.remarks, ...remarksOn(manifest, cilium)]) remarks.push([manifest, remark]);
+    return read.policies;
+  });
+  const asked = new Set(policies.flatMap(selectorsIn).flatMap((selector) => selector.map(({ trait }) => trait)));
+  const shown = manifests.flatMap((manifest) => podsOf(manifest, (label) => asked.has(POD_LABEL + label)));
+  const pods = [...shown.filter((pod) => !(cilium && pod.isOnHostNetwork)), ...assumedPods(source, shown)];
+  const namespaces = namespacesIn(source, pods, policies);
+
+  const onHost = groupBy(
+    shown.filter((pod) => pod.isOnHostNetwork && (cilium ?? policies.length > 0)),
+    (pod) => `${pod.namespace}/${pod.name}`,
+  );
+  for (const [{ manifest }] of onHost.values()) if (manifest) remarks.push([manifest, hostNetworkRemark(cilium)]);
+  remarks.push(...unlabelledRemarks(namespaces, policies));
+
+  const notices = remarks.map(([manifest, remark]) => noticeOn(manifest, name, remark));
+  return { name, source, cilium, namespaces, pods, services, policies, notices, ...networkOf(source, cilium) };
+}

@@ -1,0 +1,70 @@
+import { cidrsOf, parseEndpoint, type Cidr } from '../../net/addresses.js';
+import { isDefined } from '../../util/collections.js';
+import { listAt } from '../../util/records.js';
+import type { CiliumSetup } from '../cilium-setup.js';
+import type { ClusterManifests, Manifest } from '../input/types.js';
+import { labelsAt, numberAt, textAt, type LabelMap } from '../labels.js';
+
+export interface Resolver {
+  readonly namespace: string;
+  readonly labels: LabelMap;
+  readonly port: number;
+  /** Those of a cache on each node, which answers on port 53. */
+  readonly addresses: readonly Cidr[];
+}
+
+/** A cluster's addresses, as far as its files give them away. */
+export interface Network {
+  readonly podRanges: readonly Cidr[];
+  readonly serviceRanges: readonly Cidr[];
+  readonly nodeRanges: readonly Cidr[];
+  readonly apiServer: readonly Cidr[];
+  readonly resolver: Resolver;
+}
+
+function rangesIn(texts: readonly unknown[]): Cidr[] {
+  return cidrsOf(texts.map((each) => textAt(each)).filter(isDefined));
+}
+
+function resolverOf(recorded: unknown): Resolver {
+  const labels = labelsAt(recorded, 'selector');
+  return {
+    namespace: textAt(recorded, 'namespace') ?? 'kube-system',
+    labels: labels.size > 0 ? labels : new Map([['k8s-app', 'kube-dns']]),
+    port: numberAt(recorded, 'port') ?? 53,
+    addresses: rangesIn(listAt(recorded, 'addresses')),
+  };
+}
+
+function apiServerAddressesIn({ kind, name, namespace, body }: Manifest): unknown[] {
+  if (name !== 'kubernetes' || namespace !== 'default') return [];
+  if (kind === 'Service') return [textAt(body, 'spec', 'clusterIP')];
+  const subsets = listAt(body, 'subsets').flatMap((subset) =>
+    listAt(subset, 'addresses').map((each) => textAt(each, 'ip')),
+  );
+  return [...subsets, ...listAt(body, 'endpoints').flatMap((each) => listAt(each, 'addresses'))];
+}
+
+export function networkOf({ manifests, facts }: ClusterManifests, cilium: CiliumSetup | undefined): Network {
+  const recorded = (key: string): readonly unknown[] => listAt(facts.get(key));
+  const ofKind = (wanted: string): Manifest[] => manifests.filter(({ kind }) => kind === wanted);
+  const pools = [4, 6].flatMap((family) =>
+    listAt(cilium?.values, 'ipam', 'operator', `clusterPoolIPv${family}PodCIDRList`),
+  );
+  const shown = [...pools, ...ofKind('Node').map(({ body }) => textAt(body, 'spec', 'podCIDR'))];
+  return {
+    podRanges: rangesIn(facts.has('podCidr') ? recorded('podCidr') : shown),
+    serviceRanges: rangesIn([
+      ...recorded('serviceCidr'),
+      ...ofKind('ServiceCIDR').flatMap(({ body }) => listAt(body, 'spec', 'cidrs')),
+    ]),
+    nodeRanges: rangesIn(recorded('nodeCidr')),
+    apiServer: rangesIn([
+      ...recorded('apiServerAddresses'),
+      parseEndpoint(textAt(facts.get('apiEndpoint')) ?? '')?.host,
+      textAt(cilium?.values, 'k8sServiceHost'),
+      ...manifests.flatMap(apiServerAddressesIn),
+    ]),
+    resolver: resolverOf(facts.get('dns')),
+  };
+}

@@ -1,0 +1,101 @@
+import { isPortNumber, type Protocol } from '../../net/ports.js';
+import { isPlainRecord, listAt, valueAt } from '../../util/records.js';
+import type { Manifest } from '../input/types.js';
+import { labelsAt, numberAt, textAt, type LabelMap } from '../labels.js';
+import { protocolAt } from './services.js';
+
+export interface ContainerPort {
+  readonly name: string | undefined;
+  readonly protocol: Protocol;
+  readonly port: number;
+}
+
+/** The name of a stand-in, and of the namespace that stands for all those that no manifest shows. */
+export const ANY = '*';
+
+/** Pods that are alike in all that a policy can ask. One workload may have several kinds. */
+export interface Pod {
+  readonly namespace: string;
+  /** The workload's, or `ANY`. */
+  readonly name: string;
+  readonly labels: LabelMap;
+  readonly account?: string;
+  readonly ports: readonly ContainerPort[];
+  /** Undefined for a stand-in, and for an app that is known by its selector alone. */
+  readonly manifest?: Manifest;
+  readonly isOnHostNetwork?: boolean;
+}
+
+const TEMPLATE = ['spec', 'template'];
+
+/** Where the pod is, by API group and kind: other projects have a `Job` or a `Deployment` of their own. */
+const TEMPLATE_PATHS = new Map<string, readonly string[]>([
+  ['/Pod', []],
+  ['/ReplicationController', TEMPLATE],
+  ...['DaemonSet', 'Deployment', 'ReplicaSet', 'StatefulSet'].flatMap((kind) =>
+    ['apps', 'extensions'].map((group) => [`${group}/${kind}`, TEMPLATE] as const),
+  ),
+  ['batch/Job', TEMPLATE],
+  ['batch/CronJob', ['spec', 'jobTemplate', ...TEMPLATE]],
+  ['apps.openshift.io/DeploymentConfig', TEMPLATE],
+  ['argoproj.io/Rollout', TEMPLATE],
+]);
+
+const ORDINAL_LABELS = ['statefulset.kubernetes.io/pod-name', 'apps.kubernetes.io/pod-index'] as const;
+const MOST_ORDINALS = 1000;
+
+/** Whether something of a kind that is not known here holds a pod template. */
+export function mayMakePods(manifest: Manifest): boolean {
+  return (
+    !TEMPLATE_PATHS.has(`${manifest.group}/${manifest.kind}`) &&
+    listAt(manifest.body, ...TEMPLATE, 'spec', 'containers').length > 0
+  );
+}
+
+function nameOf({ kind, name, body }: Manifest): string {
+  const owners = kind === 'Pod' ? listAt(body, 'metadata', 'ownerReferences') : [];
+  const owner = owners.find((each) => textAt(each, 'controller') === 'true' && textAt(each, 'kind') !== 'Node');
+  return textAt(owner, 'name') ?? name;
+}
+
+function portsOf(spec: unknown): ContainerPort[] {
+  const sidecars = listAt(spec, 'initContainers').filter((each) => textAt(each, 'restartPolicy') === 'Always');
+  return [...listAt(spec, 'containers'), ...sidecars]
+    .flatMap((container) => listAt(container, 'ports'))
+    .flatMap((each) => {
+      const port = numberAt(each, 'containerPort');
+      return isPortNumber(port) ? [{ name: textAt(each, 'name'), protocol: protocolAt(each), port }] : [];
+    });
+}
+
+/** The labels that the controller adds, for each pod that they tell apart. */
+function addedLabels({ kind, name, body }: Manifest, isAsked: (label: string) => boolean): [string, string][][] {
+  if (kind === 'Job' && textAt(body, 'spec', 'manualSelector') !== 'true') {
+    return [['job-name', 'batch.kubernetes.io/job-name'].map((key) => [key, name])];
+  }
+  if (kind !== 'StatefulSet' || !ORDINAL_LABELS.some(isAsked)) return [[]];
+  const start = numberAt(body, 'spec', 'ordinals', 'start') ?? 0;
+  const length = Math.min(numberAt(body, 'spec', 'replicas') || 1, MOST_ORDINALS);
+  return Array.from({ length }, (_, index) => [
+    [ORDINAL_LABELS[0], `${name}-${start + index}`],
+    [ORDINAL_LABELS[1], `${start + index}`],
+  ]);
+}
+
+/** `isAsked` says whether any policy selects by a label. */
+export function podsOf(manifest: Manifest, isAsked: (label: string) => boolean): Pod[] {
+  const path = TEMPLATE_PATHS.get(`${manifest.group}/${manifest.kind}`);
+  const template = path && valueAt(manifest.body, ...path);
+  if (!isPlainRecord(template)) return [];
+  const { spec } = template;
+  const pod = {
+    namespace: manifest.namespace ?? 'default',
+    name: nameOf(manifest),
+    account: textAt(spec, 'serviceAccountName') || textAt(spec, 'serviceAccount') || 'default',
+    ports: portsOf(spec),
+    manifest,
+    isOnHostNetwork: textAt(spec, 'hostNetwork') === 'true',
+  };
+  const labels = labelsAt(template, 'metadata', 'labels');
+  return addedLabels(manifest, isAsked).map((added) => ({ ...pod, labels: new Map([...added, ...labels]) }));
+}

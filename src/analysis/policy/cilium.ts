@@ -1,0 +1,116 @@
+import { sentenceList } from '../../diagnostics/wording.js';
+import type { Manifest } from '../input/types.js';
+import { textAt } from '../labels.js';
+import { unsupportedPolicy } from '../rules.js';
+import { Access } from '../sets/access.js';
+import { checkClusterName, ciliumSelector } from './cilium-labels.js';
+import { hasForeignLabels, PEER_READERS } from './cilium-peers.js';
+import { ciliumPorts, noteNarrowing } from './cilium-ports.js';
+import type { Context } from './context.js';
+import type { Field } from './field.js';
+import { equals, NAMESPACE } from './selector.js';
+import type { Direction, Peer, Policy, PolicyRule } from './types.js';
+
+const SECTIONS = [
+  { key: 'ingress', direction: 'ingress', denies: false, lacks: ['Services', 'FQDNs'] },
+  { key: 'ingressDeny', direction: 'ingress', denies: true, lacks: ['Services', 'FQDNs'] },
+  { key: 'egress', direction: 'egress', denies: false, lacks: [] },
+  { key: 'egressDeny', direction: 'egress', denies: true, lacks: ['FQDNs'] },
+] as const;
+
+type Section = (typeof SECTIONS)[number];
+
+const SPEC_KEYS = ['endpointSelector', 'nodeSelector', 'enableDefaultDeny', 'description', 'labels', 'log'];
+
+/** An empty list of one of these selects nobody. Of the other kinds, it is as if it were left out. */
+const EMPTY_IS_NOBODY = /(Endpoints|Entities|CIDR|CIDRSet|Nodes)$/;
+
+function ruleOf(field: Field, section: Section, namespace: string | undefined, context: Context): PolicyRule {
+  const { direction, denies } = section;
+  const side = direction === 'ingress' ? 'from' : 'to';
+  const kinds = Object.entries(PEER_READERS)
+    .filter(([kind]) => !(section.lacks as readonly string[]).includes(kind))
+    .map(([kind, read]) => ({ key: side + kind, read }));
+  field.withKeys([...kinds.map(({ key }) => key), `${side}Requires`, 'toPorts', 'icmps', 'authentication']);
+  const given = kinds
+    .filter(({ key }) => field.at(key).isSet)
+    .map((kind) => ({ ...kind, entries: field.at(kind.key).list() }));
+  const used = given.filter(({ entries }) => entries.length > 0);
+  const [toPorts, icmps] = [field.at('toPorts'), field.at('icmps')];
+  const [hasPorts, hasIcmp] = [toPorts.list().length > 0, icmps.list().length > 0];
+
+  if (used.length > 1)
+    field.refuse(`has ${sentenceList(used.map(({ key }) => key))}`, 'Write a rule for each kind of peer.');
+  if (hasPorts && hasIcmp) field.refuse('has both icmps and toPorts', 'Write a rule for each.');
+  if (hasIcmp) {
+    const says = `has a rule for ICMP in ${icmps.name}, and only TCP, UDP and SCTP are listed.`;
+    icmps.remark({ rule: unsupportedPolicy, says, hint: 'Judge that rule by hand.' });
+  }
+  noteNarrowing(field.at(`${side}Requires`));
+  if (textAt(field.value, 'authentication', 'mode') !== 'disabled') noteNarrowing(field.at('authentication'));
+
+  const listed = used.flatMap(({ read, entries }) =>
+    entries.flatMap((entry) => read(entry, namespace, context).map((peer): Peer => ({ ...peer, field: entry.path }))),
+  );
+  const isNobody = given.some(({ key, entries }) => entries.length === 0 && EMPTY_IS_NOBODY.test(key));
+  // Ports without a peer are open to anyone, but a rule with neither is the way to isolate and allow nothing.
+  const peers: Peer[] = isNobody
+    ? []
+    : used.length === 0 && hasPorts
+      ? [{ type: 'anyone', field: field.path }]
+      : listed;
+  const ports = hasIcmp ? { access: Access.NONE, named: [] } : ciliumPorts(toPorts, section, context);
+  return { direction, denies, peers, field: field.path, ...ports };
+}
+
+function policiesOf(spec: Field, manifest: Manifest, context: Context): Policy[] {
+  const { namespace } = manifest;
+  spec.withKeys([...SPEC_KEYS, ...SECTIONS.map(({ key }) => key)]);
+  const [selector, nodes] = [spec.at('endpointSelector'), spec.at('nodeSelector')];
+  const reason = spec.at('description').text()?.trim() || undefined;
+  const rules = SECTIONS.flatMap((section) =>
+    spec
+      .at(section.key)
+      .list()
+      .map((each) => ({ ...ruleOf(each, section, namespace, context), reason })),
+  );
+  if (rules.length === 0) spec.refuse('has no rule', 'To isolate and allow nothing, write "ingress: [{}]".');
+  if (selector.isSet === nodes.isSet) spec.refuse('needs either endpointSelector or nodeSelector', 'Give exactly one.');
+  if (nodes.isSet && namespace !== undefined) nodes.refuse('is for the cluster-wide kind only', 'Change the kind.');
+
+  const written = selector.selector();
+  if (nodes.isSet || hasForeignLabels(written)) {
+    const says = 'applies to nodes or to reserved endpoints, and only policy on pods is read.';
+    (nodes.isSet ? nodes : selector).remark({ rule: unsupportedPolicy, says, hint: 'Judge it by hand.' });
+    return [];
+  }
+  const own = ciliumSelector(written);
+  checkClusterName(own, selector, context);
+  // Cilium overwrites a namespace in matchLabels with the policy's own.
+  const isOverwritten = ({ trait, values }: (typeof own)[number], index: number): boolean =>
+    trait === NAMESPACE && values.length === 1 && index < Object.keys(selector.at('matchLabels').value ?? {}).length;
+  const subject =
+    namespace === undefined
+      ? own
+      : [equals(NAMESPACE, namespace), ...own.filter((each, index) => !isOverwritten(each, index))];
+
+  const defaultDeny = spec.at('enableDefaultDeny').withKeys(['ingress', 'egress']);
+  const isolates = (direction: Direction): boolean =>
+    defaultDeny.at(direction).flag() !== false && rules.some((rule) => rule.direction === direction);
+  return [
+    {
+      manifest,
+      subject,
+      subjectField: selector.path,
+      isolates: { ingress: isolates('ingress'), egress: isolates('egress') },
+      rules,
+    },
+  ];
+}
+
+/** Reads a CiliumNetworkPolicy, or the cluster-wide kind. */
+export function readCiliumPolicy(manifest: Manifest, body: Field, context: Context): Policy[] {
+  const specs = [body.at('spec'), ...body.at('specs').list()].filter(({ isSet }) => isSet);
+  if (specs.length === 0) body.at('spec').refuse('is missing', 'Give it a spec, or specs.');
+  return specs.flatMap((spec) => policiesOf(spec, manifest, context));
+}

@@ -1,0 +1,152 @@
+import type { PropPath } from '../../diagnostics/rule.js';
+import { closest, quote } from '../../diagnostics/wording.js';
+import { parseAddress, parseCidr, type Cidr } from '../../net/addresses.js';
+import { isPlainRecord, valueAt } from '../../util/records.js';
+import { labelsAt, textAt } from '../labels.js';
+import type { Remark } from '../notices.js';
+import { invalidPolicy } from '../rules.js';
+import { equals, OPERATORS, type Requirement } from './selector.js';
+
+/** What was found while reading one policy. */
+export interface Verdict {
+  readonly remarks: Remark[];
+  isRefused: boolean;
+}
+
+export function formatField(path: PropPath): string {
+  return path
+    .map((step, index) => (typeof step === 'number' ? `[${step}]` : `${index > 0 ? '.' : ''}${step}`))
+    .join('');
+}
+
+/**
+ * One field of a policy. A wrong value is noted and reads as absent, so that one pass finds every fault; the policy is
+ * then dropped as a whole, because an absent field often means "any".
+ */
+export class Field {
+  constructor(
+    readonly value: unknown,
+    readonly path: PropPath,
+    private readonly verdict: Verdict,
+  ) {}
+
+  /** Go reads `null` as absent. */
+  get isSet(): boolean {
+    return this.value !== undefined && this.value !== null;
+  }
+
+  get name(): string {
+    return formatField(this.path);
+  }
+
+  at(key: string | number): Field {
+    return new Field(valueAt(this.value, key), [...this.path, key], this.verdict);
+  }
+
+  remark(remark: Omit<Remark, 'field'>): undefined {
+    this.verdict.remarks.push({ ...remark, field: this.path });
+    return undefined;
+  }
+
+  /** `problem` follows the name of the field. */
+  refuse(problem: string, hint: string): undefined {
+    this.verdict.isRefused = true;
+    return this.remark({
+      rule: invalidPolicy,
+      says: `would be refused, and is left out: ${this.name} ${problem}.`,
+      hint,
+    });
+  }
+
+  /** For what a cluster would refuse or drop, but whose meaning is plain. */
+  tolerate(problem: string, hint: string): void {
+    this.remark({ rule: invalidPolicy, says: `is read with a fault: ${this.name} ${problem}.`, hint });
+  }
+
+  /** Checks that this is a mapping with only these keys. The API server drops any other, unless it is asked to be strict. */
+  withKeys(known: readonly string[]): this {
+    if (!this.isSet) return this;
+    if (!isPlainRecord(this.value)) this.refuse(`is ${quote(this.value)}, not a mapping`, 'Check its indentation.');
+    for (const key of isPlainRecord(this.value) ? Object.keys(this.value) : []) {
+      if (known.includes(key)) continue;
+      const meant = closest(key, known);
+      const hint = meant ? `Did you mean ${quote(meant)}?` : `Check its indentation. Here go: ${known.join(', ')}.`;
+      this.at(key).tolerate('is no field of this kind, and is ignored', hint);
+    }
+    return this;
+  }
+
+  list(): Field[] {
+    if (Array.isArray(this.value)) return this.value.map((_, index) => this.at(index));
+    if (this.isSet) this.refuse(`is ${quote(this.value)}, not a list`, 'Start each entry with "- ".');
+    return [];
+  }
+
+  text(): string | undefined {
+    const text = textAt(this.value);
+    return this.isSet && text === undefined
+      ? this.refuse(`is ${quote(this.value)}, not text`, 'Write one value.')
+      : text;
+  }
+
+  oneOf<Choice extends string>(choices: readonly Choice[]): Choice | undefined {
+    const text = this.text();
+    if (text === undefined || text === '') return undefined;
+    const choice = choices.find((each) => each.toLowerCase() === text.toLowerCase());
+    if (!choice) return this.refuse(`is ${quote(text)}`, `Use one of: ${choices.join(', ')}.`);
+    if (choice !== text) this.tolerate(`is ${quote(text)}, which the API server refuses`, `Write ${choice}.`);
+    return choice;
+  }
+
+  flag(): boolean | undefined {
+    const text = this.text();
+    if (text === undefined) return undefined;
+    if (/^(true|yes|on|false|no|off)$/i.test(text)) return /^(true|yes|on)$/i.test(text);
+    return this.refuse(`is ${quote(text)}`, 'Write true or false.');
+  }
+
+  portNumber(): number | undefined {
+    const text = this.text();
+    if (text === undefined) return undefined;
+    return /^\d+$/.test(text) && Number(text) <= 65535
+      ? Number(text)
+      : this.refuse(`is ${quote(this.value)}, which is no port`, 'Write a number from 1 to 65535.');
+  }
+
+  /** The name of a container's port, if that is what the field holds. */
+  portName(): string | undefined {
+    const text = textAt(this.value);
+    return text !== undefined && /^(?=.*[a-z])[a-z\d]+(-[a-z\d]+)*$/i.test(text) ? text : undefined;
+  }
+
+  range({ mayBeAddress = false }: { readonly mayBeAddress?: boolean } = {}): Cidr | undefined {
+    const text = this.text() ?? '';
+    const range = parseCidr(text) ?? (mayBeAddress ? parseAddress(text) : undefined);
+    return range ?? this.refuse(`is ${quote(text)}, which is no address range`, 'Write it like 192.0.2.0/24.');
+  }
+
+  /** A label selector. Its traits are the keys as they are written, for the dialect to interpret. */
+  selector(): Requirement[] {
+    const labels = this.withKeys(['matchLabels', 'matchExpressions']).at('matchLabels');
+    if (labels.isSet && !isPlainRecord(labels.value)) labels.refuse('is not a mapping', 'Write "key: value" lines.');
+    for (const key of isPlainRecord(labels.value) ? Object.keys(labels.value) : []) labels.at(key).text();
+    const expressions = this.at('matchExpressions').list();
+    return [
+      ...Array.from(labelsAt(labels.value), ([key, value]) => equals(key, value)),
+      ...expressions.flatMap((each) => each.requirement() ?? []),
+    ];
+  }
+
+  private requirement(): Requirement | undefined {
+    this.withKeys(['key', 'operator', 'values']);
+    const [trait, operator] = [this.at('key').text(), this.at('operator').oneOf(OPERATORS)];
+    const listed = this.at('values').list();
+    if (!trait || !this.at('operator').isSet) return this.refuse('lacks its key or its operator', 'Give both.');
+    if (!operator) return this.verdict.isRefused ? undefined : this.refuse('has an empty operator', 'Give one.');
+    if (operator.endsWith('In') === (listed.length === 0)) {
+      const problem = `has ${listed.length === 0 ? 'no values' : 'values'} for ${operator}`;
+      return this.refuse(problem, 'In and NotIn need values. Exists and DoesNotExist take none.');
+    }
+    return { trait, operator, values: listed.map((each) => each.text() ?? '') };
+  }
+}

@@ -1,0 +1,109 @@
+import { quote } from '../../diagnostics/wording.js';
+import { contains } from '../../net/addresses.js';
+import { PROTOCOLS } from '../../net/ports.js';
+import type { Manifest } from '../input/types.js';
+import { Access } from '../sets/access.js';
+import { checkClusterName, ciliumSelector, podsPeer } from './cilium-labels.js';
+import type { Context } from './context.js';
+import type { Field } from './field.js';
+import { equals, NAMESPACE, NAMESPACE_LABEL, POD_LABEL, type Selector } from './selector.js';
+import { DIRECTIONS, type Direction, type Peer, type Policy, type PolicyRule, type Ports } from './types.js';
+
+function prefixed(field: Field, prefix: string): Selector {
+  return field.selector().map((each) => ({ ...each, trait: prefix + each.trait }));
+}
+
+function podSelector(field: Field, { cilium }: Context): Selector {
+  return cilium ? ciliumSelector(field.selector()) : prefixed(field, POD_LABEL);
+}
+
+function blockOf(field: Field): Peer[] {
+  const range = field.withKeys(['cidr', 'except']).at('cidr').range();
+  const holes = field.at('except').list();
+  const except = holes.flatMap((each) => {
+    const hole = each.range();
+    if (range && hole && (!contains(range, hole) || range.text === hole.text)) {
+      each.tolerate(`is not a part of ${range.text}, which the API server refuses`, 'Remove it.');
+    }
+    return hole ?? [];
+  });
+  return range ? [{ type: 'addresses', range, except, field: field.path }] : [];
+}
+
+function peersOf(field: Field, namespace: string, context: Context): Peer[] {
+  field.withKeys(['podSelector', 'namespaceSelector', 'ipBlock']);
+  const [pods, namespaces, block] = [field.at('podSelector'), field.at('namespaceSelector'), field.at('ipBlock')];
+  const hasSelector = pods.isSet || namespaces.isSet;
+  if (hasSelector === block.isSet) {
+    const problem = hasSelector ? 'has both an ipBlock and a selector' : 'names no peer';
+    field.refuse(problem, 'Give each entry either selectors or an ipBlock.');
+    return [];
+  }
+  if (block.isSet) return blockOf(block);
+  const where = namespaces.isSet ? prefixed(namespaces, NAMESPACE_LABEL) : [equals(NAMESPACE, namespace)];
+  return [{ ...podsPeer([...where, ...podSelector(pods, context)], field, context), field: field.path }];
+}
+
+function portOf(field: Field): Ports {
+  field.withKeys(['port', 'endPort', 'protocol']);
+  const [port, endPort] = [field.at('port'), field.at('endPort')];
+  const protocol = field.at('protocol').oneOf(PROTOCOLS) ?? 'TCP';
+  const name = port.portName();
+  if (endPort.isSet && (name !== undefined || !port.isSet)) {
+    endPort.refuse('has no port number to start from', 'Give port as a number, or remove endPort.');
+  }
+  if (name !== undefined) return { access: Access.NONE, named: [{ name, protocol }] };
+
+  const first = port.portNumber();
+  const last = endPort.portNumber() ?? first;
+  if (first === 0) port.refuse('is 0, which is no port', 'Leave port out to mean every port.');
+  if (first !== undefined && last !== undefined && last < first) endPort.refuse(`is below ${first}`, 'Swap the two.');
+  for (const each of [port, endPort].filter(({ value }) => typeof value === 'string' && /^\d+$/.test(value))) {
+    each.tolerate(`is ${quote(each.value)} in quotes, which the API server refuses`, 'Remove the quotes.');
+  }
+  return { access: Access.ports([{ protocol, first: first ?? 1, last: last ?? 65535 }]), named: [] };
+}
+
+/** In this dialect an empty list and an omitted one both mean "any". */
+function ruleOf(field: Field, direction: Direction, namespace: string, context: Context): PolicyRule {
+  const side = direction === 'ingress' ? 'from' : 'to';
+  const peers = field.withKeys([side, 'ports']).at(side).list();
+  const ports = field.at('ports').list().map(portOf);
+  return {
+    direction,
+    denies: false,
+    field: field.path,
+    peers:
+      peers.length > 0
+        ? peers.flatMap((each) => peersOf(each, namespace, context))
+        : [{ type: 'anyone', field: field.path }],
+    access: ports.length > 0 ? Access.union(ports.map(({ access }) => access)) : Access.ALL,
+    named: ports.flatMap(({ named }) => named),
+  };
+}
+
+export function readNetworkPolicy(manifest: Manifest, body: Field, context: Context): Policy[] {
+  const namespace = manifest.namespace ?? 'default';
+  const spec = body.at('spec').withKeys(['podSelector', 'policyTypes', 'ingress', 'egress']);
+  const written = (direction: Direction): PolicyRule[] =>
+    spec
+      .at(direction)
+      .list()
+      .map((each) => ruleOf(each, direction, namespace, context));
+  const rules = { ingress: written('ingress'), egress: written('egress') };
+  const types = spec
+    .at('policyTypes')
+    .list()
+    .map((each) => each.oneOf(['Ingress', 'Egress']));
+  const isolates =
+    types.length > 0
+      ? { ingress: types.includes('Ingress'), egress: types.includes('Egress') }
+      : { ingress: true, egress: rules.egress.length > 0 };
+
+  const selector = spec.at('podSelector');
+  const subject = [equals(NAMESPACE, namespace), ...podSelector(selector, context)];
+  checkClusterName(subject, selector, context);
+  // Rules for a direction that policyTypes leaves out have no effect.
+  const inForce = DIRECTIONS.flatMap((direction) => (isolates[direction] ? rules[direction] : []));
+  return [{ manifest, subject, subjectField: selector.path, isolates, rules: inForce }];
+}

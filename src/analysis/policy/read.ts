@@ -1,0 +1,58 @@
+import type { Manifest } from '../input/types.js';
+import type { Remark } from '../notices.js';
+import { policyNotEnforced, unsupportedPolicy } from '../rules.js';
+import { readCiliumPolicy } from './cilium.js';
+import type { Context } from './context.js';
+import { Field, type Verdict } from './field.js';
+import { readNetworkPolicy } from './network-policy.js';
+import { withReasons } from './reasons.js';
+import type { Policy } from './types.js';
+
+type Dialect = (manifest: Manifest, body: Field, context: Context) => Policy[];
+
+const DIALECTS = new Map<string, Dialect>([
+  ['networking.k8s.io/NetworkPolicy', readNetworkPolicy],
+  ['extensions/NetworkPolicy', readNetworkPolicy],
+  ['cilium.io/CiliumNetworkPolicy', readCiliumPolicy],
+  ['cilium.io/CiliumClusterwideNetworkPolicy', readCiliumPolicy],
+]);
+
+/** Kinds that filter traffic and whose name does not end in NetworkPolicy, by API group. */
+const OTHER_FILTERS = new Map([
+  ['security.istio.io', ['AuthorizationPolicy', 'PeerAuthentication']],
+  ['networking.istio.io', ['Sidecar']],
+  ['policy.linkerd.io', ['AuthorizationPolicy', 'EgressNetwork', 'Server', 'ServerAuthorization']],
+  ['kuma.io', ['MeshTrafficPermission', 'TrafficPermission']],
+  ['consul.hashicorp.com', ['ServiceIntentions']],
+  ['access.smi-spec.io', ['TrafficTarget']],
+  ['k8s.ovn.org', ['EgressFirewall', 'UserDefinedNetwork', 'ClusterUserDefinedNetwork']],
+  ['vpcresources.k8s.aws', ['SecurityGroupPolicy']],
+  ['kubeovn.io', ['SecurityGroup']],
+]);
+
+function filtersTraffic({ group, kind }: Manifest): boolean {
+  return kind.endsWith('NetworkPolicy') || (OTHER_FILTERS.get(group)?.includes(kind) ?? false);
+}
+
+/** What one object says about traffic. Any other object than a policy gives nothing. */
+export function readPolicies(manifest: Manifest, context: Context): { policies: Policy[]; remarks: Remark[] } {
+  const read = DIALECTS.get(`${manifest.group}/${manifest.kind}`);
+  if (!read) {
+    const says = `(${manifest.group || 'no API group'}) is a kind of policy that is not read, so the real flows may be more or fewer.`;
+    const remarks = filtersTraffic(manifest) ? [{ rule: unsupportedPolicy, says, hint: 'Judge it by hand.' }] : [];
+    return { policies: [], remarks };
+  }
+  if (read === readCiliumPolicy && !context.cilium) {
+    const says = 'is left out, as the cluster does not run Cilium.';
+    return { policies: [], remarks: [{ rule: policyNotEnforced, says, hint: 'Write a NetworkPolicy.' }] };
+  }
+  const verdict: Verdict = { remarks: [], isRefused: false };
+  const body = new Field(manifest.body, [], verdict);
+  const policies = read(
+    manifest,
+    body.withKeys(['apiVersion', 'kind', 'metadata', 'spec', 'specs', 'status']),
+    context,
+  );
+  const remarks = [...new Map(verdict.remarks.map((each) => [each.says, each])).values()];
+  return { policies: verdict.isRefused ? [] : policies.map(withReasons), remarks };
+}
