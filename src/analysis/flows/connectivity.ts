@@ -1,0 +1,59 @@
+import { getOrAdd, groupBy } from '../../util/collections.js';
+import type { ClusterName } from '../peers/members.js';
+import type { IdSet } from '../sets/id-set.js';
+import { intersectRows, NO_ROW, restrict, type Row } from '../sets/row.js';
+import { effectOf, passing, type Effect, type Enforcement } from './enforcement.js';
+import type { Relation } from './relation.js';
+
+interface Admission extends Effect {
+  readonly id: number;
+}
+
+/** Ingress, turned round: for each pod as a caller, whose rules name it. Rules that name the same callers count once. */
+function admissionsOf({ grants, universe }: Enforcement): Admission[][] {
+  const admissions: Admission[][] = [];
+  const ingress = grants.filter(({ rule }) => rule.direction === 'ingress');
+  for (const [id, alike] of [...groupBy(ingress, ({ peers }) => peers.key).values()].entries()) {
+    const admission = { id, ...effectOf(alike, 'subjects') };
+    for (const caller of alike[0].peers.intersect(universe.pods)) (admissions[caller] ??= []).push(admission);
+  }
+  return admissions;
+}
+
+/**
+ * The flows that both ends allow, with a row for each kind of pod. No pair of pods is ever looked at: a caller's egress
+ * rules are intersected, as sets, with the ingress rules that name it.
+ */
+export function connectivityOf(callers: Enforcement, callees: Enforcement = callers): Relation {
+  const { universe, population } = callers;
+  const admissions = admissionsOf(callees);
+  const unguarded = new Map<ClusterName, IdSet>();
+  const admitted = new Map<string, Row>();
+  const joined = new Map<Row, Map<Row, Row>>();
+  const fromOutside = new Map<Row, Row>();
+
+  function outboundOf(id: number): Row {
+    const { cluster } = universe.slot(id);
+    const own = admissions[id] ?? [];
+    const open = getOrAdd(unguarded, cluster, () =>
+      callees.population.anyoneFor(cluster).subtract(callees.isolated.ingress),
+    );
+    const ingress = getOrAdd(admitted, `${own.map((each) => each.id).join()} ${cluster}`, () => passing(own, open));
+    const egress = callers.rowOf('egress', id);
+    return getOrAdd(
+      getOrAdd(joined, egress, () => new Map<Row, Row>()),
+      ingress,
+      () => intersectRows(egress, ingress),
+    );
+  }
+
+  function inboundOf(id: number): Row {
+    const row = callees.rowOf('ingress', id);
+    return getOrAdd(fromOutside, row, () => restrict(row, universe.outside.all));
+  }
+
+  return {
+    outbound: universe.slots.map(({ id }) => (population.all.has(id) ? outboundOf(id) : NO_ROW)),
+    inbound: universe.slots.map(({ id }) => (callees.population.all.has(id) ? inboundOf(id) : NO_ROW)),
+  };
+}

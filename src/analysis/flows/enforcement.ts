@@ -1,0 +1,133 @@
+import { getOrAdd } from '../../util/collections.js';
+import type { Population } from '../peers/population.js';
+import type { Universe } from '../peers/universe.js';
+import { DIRECTIONS, type Direction, type Policy } from '../policy/types.js';
+import { Access } from '../sets/access.js';
+import { IdSet } from '../sets/id-set.js';
+import { compact, rowOf, subtractRows, type Row, type Term } from '../sets/row.js';
+import { grantsIn, type Grant } from './grants.js';
+
+/** What some rules say, towards one set of peers or from it. */
+export interface Effect {
+  readonly allowed: Row;
+  readonly denied: Row;
+  /** Ports with HTTP rules. These block what they omit even where the pod is not isolated. */
+  readonly limited: Row;
+}
+
+/** All that the policies on one set of pods say about one direction. Pods share these, so each is worked out once. */
+export interface Layer extends Effect {
+  readonly id: number;
+  readonly isolatedBy: readonly Policy[];
+  readonly grants: readonly Grant[];
+}
+
+/** `side` is the end of each grant that the rows are to list. */
+export function effectOf(grants: readonly Grant[], side: 'peers' | 'subjects'): Effect {
+  const rowFor = (denies: boolean, accessOf: (grant: Grant) => Access): Row =>
+    compact(
+      grants.flatMap((grant): readonly Term[] =>
+        grant.rule.denies === denies ? rowOf(grant[side], accessOf(grant)) : [],
+      ),
+    );
+  return {
+    allowed: rowFor(false, ({ access }) => access),
+    denied: rowFor(true, ({ access }) => access),
+    limited: rowFor(false, ({ access }) => access.limitedPorts),
+  };
+}
+
+/** What passes, where `open` is whatever no policy has isolated. A denial beats everything. */
+export function passing(effects: readonly Effect[], open: IdSet): Row {
+  const unguarded = subtractRows(
+    rowOf(open, Access.ALL),
+    effects.flatMap(({ limited }) => limited),
+  );
+  return subtractRows(
+    compact([...unguarded, ...effects.flatMap(({ allowed }) => allowed)]),
+    effects.flatMap(({ denied }) => denied),
+  );
+}
+
+const FEW = 16;
+
+interface Lookup {
+  readonly byPeer: ReadonlyMap<number, readonly Grant[]>;
+  readonly wide: readonly Grant[];
+}
+
+function lookupOf({ grants }: Layer): Lookup {
+  const byPeer = new Map<number, Grant[]>();
+  for (const grant of grants)
+    for (const id of grant.peers.size > FEW ? [] : grant.peers) getOrAdd(byPeer, id, () => []).push(grant);
+  return { byPeer, wide: grants.filter(({ peers }) => peers.size > FEW) };
+}
+
+/** The policies of a fleet, held against its pods: what each pod lets in and out, whatever the other end does. */
+export class Enforcement {
+  readonly grants: readonly Grant[];
+  readonly isolated: Readonly<Record<Direction, IdSet>>;
+  private readonly layers: Readonly<Record<Direction, Layer[][]>> = { ingress: [], egress: [] };
+  private readonly rows = new Map<string, Row>();
+  private readonly lookups = new Map<Layer, Lookup>();
+
+  /** `peers` is another fleet's where the other end has not been updated yet, or has been already. */
+  constructor(
+    readonly universe: Universe,
+    readonly population: Population,
+    private readonly peers: Population = population,
+  ) {
+    const { clusters } = population.fleet;
+    this.grants = clusters.flatMap((cluster) =>
+      grantsIn(cluster, { subjects: population, peers, outside: universe.outside }),
+    );
+    const policies = clusters.flatMap(({ name, policies }) =>
+      policies.map((policy) => ({ policy, subjects: population.select(name, policy.subject) })),
+    );
+
+    const isolated = { ingress: IdSet.EMPTY, egress: IdSet.EMPTY };
+    let count = 0;
+    for (const direction of DIRECTIONS) {
+      const drafts = new Map<IdSet, { isolatedBy: Policy[]; grants: Grant[] }>();
+      const draftOf = (subjects: IdSet): { isolatedBy: Policy[]; grants: Grant[] } =>
+        getOrAdd(drafts, subjects, () => ({ isolatedBy: [], grants: [] }));
+      for (const { policy, subjects } of policies)
+        if (policy.isolates[direction]) draftOf(subjects).isolatedBy.push(policy);
+      isolated[direction] = IdSet.union([...drafts.keys()]);
+      for (const grant of this.grants)
+        if (grant.rule.direction === direction) draftOf(grant.subjects).grants.push(grant);
+      for (const [subjects, draft] of drafts) {
+        const layer = { id: count++, ...draft, ...effectOf(draft.grants, 'peers') };
+        for (const id of subjects) (this.layers[direction][id] ??= []).push(layer);
+      }
+    }
+    this.isolated = isolated;
+  }
+
+  layersOf(direction: Direction, id: number): readonly Layer[] {
+    return this.layers[direction][id] ?? [];
+  }
+
+  /** The grants on a pod that name a peer, denials included. */
+  grantsBetween(direction: Direction, id: number, peers: IdSet): Grant[] {
+    return this.layersOf(direction, id).flatMap((layer) => {
+      if (layer.grants.length <= FEW || peers.size > FEW)
+        return layer.grants.filter((grant) => grant.peers.overlaps(peers));
+      // A hub has a rule for each of its callers, and is asked about each of them.
+      const { byPeer, wide } = getOrAdd(this.lookups, layer, () => lookupOf(layer));
+      return [
+        ...new Set([...peers].flatMap((peer) => byPeer.get(peer) ?? [])),
+        ...wide.filter((grant) => grant.peers.overlaps(peers)),
+      ];
+    });
+  }
+
+  /** What a pod's own policies let pass. Pods under the same policies get the same object. */
+  rowOf(direction: Direction, id: number): Row {
+    const { cluster } = this.universe.slot(id);
+    const layers = this.layersOf(direction, id);
+    return getOrAdd(this.rows, `${layers.map((layer) => layer.id).join()} ${cluster}`, () =>
+      passing(layers, this.isolated[direction].has(id) ? IdSet.EMPTY : this.peers.anyoneFor(cluster)),
+    );
+  }
+}

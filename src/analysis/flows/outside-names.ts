@@ -1,0 +1,91 @@
+import { halvesOf, type Cidr } from '../../net/addresses.js';
+import { getOrAdd } from '../../util/collections.js';
+import type { ClusterName } from '../peers/members.js';
+import { EVERY_ADDRESS } from '../peers/outside.js';
+import type { Universe } from '../peers/universe.js';
+import { coversHost } from '../policy/host-names.js';
+import { Access } from '../sets/access.js';
+import { IdSet } from '../sets/id-set.js';
+import { accessAt, commonAccess, peersIn, restrict, rowOf, subtractRows, type Row } from '../sets/row.js';
+
+export const WORLD = 'entity:world';
+
+/** A peer that is not a pod, with the access that no wider peer in the same list has already. */
+export interface OutsidePeer {
+  readonly name: string;
+  readonly access: Access;
+  readonly ids: IdSet;
+  readonly range?: Cidr;
+}
+
+/** Gives the outside part of a row its names. They depend only on what is allowed, never on how rules were cut. */
+export class OutsideNames {
+  private readonly named = new Map<ClusterName, WeakMap<Row, OutsidePeer[]>>();
+  private readonly worlds = new Map<ClusterName, IdSet>();
+
+  constructor(private readonly universe: Universe) {}
+
+  of(row: Row, cluster: ClusterName): readonly OutsidePeer[] {
+    const memo = getOrAdd(this.named, cluster, () => new WeakMap<Row, OutsidePeer[]>());
+    const peers = memo.get(row) ?? this.name(restrict(row, this.universe.outside.all), cluster);
+    memo.set(row, peers);
+    return peers;
+  }
+
+  /** Cilium has a word for every address. Elsewhere the world is known only where the fleet's ranges are recorded. */
+  private worldOf(name: ClusterName): IdSet {
+    const { outside, populations } = this.universe;
+    return getOrAdd(this.worlds, name, () => {
+      const population = populations.findLast((each) => each.clusterNamed(name));
+      const cluster = population?.clusterNamed(name);
+      if (!population || !cluster) return IdSet.EMPTY;
+      if (cluster.cilium) return outside.addresses;
+      return population.fleet.snapshot.isGenerated ? outside.worldOf(cluster, population.fleet) : IdSet.EMPTY;
+    });
+  }
+
+  private name(row: Row, cluster: ClusterName): OutsidePeer[] {
+    if (row.length === 0) return [];
+    const { outside } = this.universe;
+    const world = this.worldOf(cluster);
+    const [ipv4 = Access.NONE] = EVERY_ADDRESS.map((range) => commonAccess(row, outside.within([range])));
+    // Where the world is less than everything, a rule for everything is listed as that.
+    const access = commonAccess(row, world).subtract(world === outside.addresses ? Access.NONE : ipv4);
+    const rest = subtractRows(restrict(row, outside.addresses), rowOf(world, access));
+    const entities = [...peersIn(restrict(row, outside.entities))];
+    return [
+      ...(access.isEmpty ? [] : [{ name: WORLD, access, ids: IdSet.union([world, outside.hosts]) }]),
+      ...EVERY_ADDRESS.flatMap((range) => this.ranges(rest, range)),
+      ...this.hosts(subtractRows(restrict(row, outside.hosts), rowOf(outside.hosts, ipv4))),
+      ...entities.map((id) => ({
+        name: `entity:${outside.entityAt(id)}`,
+        access: accessAt(row, id),
+        ids: IdSet.of([id]),
+      })),
+    ];
+  }
+
+  /** Each access is listed at the widest ranges that have it throughout. */
+  private ranges(row: Row, range: Cidr): OutsidePeer[] {
+    const ids = this.universe.outside.within([range]);
+    const inside = restrict(row, ids);
+    if (inside.length === 0) return [];
+    const access = commonAccess(inside, ids);
+    const rest = subtractRows(inside, rowOf(ids, access));
+    const narrower = rest.length > 0 && ids.size > 1 ? halvesOf(range).flatMap((half) => this.ranges(rest, half)) : [];
+    return access.isEmpty ? narrower : [{ name: `cidr:${range.text}`, access, ids, range }, ...narrower];
+  }
+
+  private hosts(row: Row): OutsidePeer[] {
+    const { outside } = this.universe;
+    const hosts = Array.from(peersIn(row), (id) => ({ pattern: outside.hostAt(id) ?? '', access: accessAt(row, id) }));
+    const wildcards = hosts.filter(({ pattern }) => pattern.includes('*'));
+    return hosts.flatMap((host) => {
+      const wider = wildcards.filter(
+        (each) => each !== host && coversHost(each.pattern, host.pattern) && !coversHost(host.pattern, each.pattern),
+      );
+      const access = host.access.subtract(Access.union(wider.map((each) => each.access)));
+      return access.isEmpty ? [] : [{ name: `fqdn:${host.pattern}`, access, ids: outside.hostsMatching(host.pattern) }];
+    });
+  }
+}

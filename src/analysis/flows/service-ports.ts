@@ -1,0 +1,39 @@
+import { getOrAdd } from '../../util/collections.js';
+import type { Service, ServicePort } from '../fleet/services.js';
+import type { Population } from '../peers/population.js';
+import { podsLabelled } from '../policy/selector.js';
+import type { IdSet } from '../sets/id-set.js';
+
+/** A Service port that leads to another number on these pods, which do not listen on the Service's own. */
+export interface Translation {
+  readonly service: Service;
+  readonly port: ServicePort;
+  readonly target: number;
+}
+
+export function backendsOf(service: Service, cluster: string | undefined, population: Population): IdSet | undefined {
+  return service.selector.size > 0
+    ? population.select(cluster, podsLabelled(service.namespace, service.selector))
+    : undefined;
+}
+
+/** By pod. */
+export function translationsIn(population: Population): Map<number, Translation[]> {
+  const translations = new Map<number, Translation[]>();
+  for (const { name, services } of population.fleet.clusters) {
+    for (const service of services) {
+      for (const id of backendsOf(service, name, population) ?? []) {
+        const own = population.podAt(id)?.ports ?? [];
+        for (const port of service.ports) {
+          const alike = own.filter(({ protocol }) => protocol === port.protocol);
+          const target =
+            typeof port.target === 'number' ? port.target : alike.find((each) => each.name === port.target)?.port;
+          const isListening = [target, ...alike.map((each) => each.port)].includes(port.port);
+          if (target !== undefined && !isListening)
+            getOrAdd(translations, id, () => []).push({ service, port, target });
+        }
+      }
+    }
+  }
+  return translations;
+}

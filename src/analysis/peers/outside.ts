@@ -1,0 +1,147 @@
+import { cidrsOf, type Cidr, type Family } from '../../net/addresses.js';
+import { getOrAdd, sortedUnique } from '../../util/collections.js';
+import type { Cluster } from '../fleet/cluster.js';
+import type { Fleet } from '../fleet/fleet.js';
+import { EVERY_ENTITY, NODE_ENTITIES } from '../policy/cilium-peers.js';
+import { coversHost } from '../policy/host-names.js';
+import type { PeerKind } from '../policy/types.js';
+import { IdSet } from '../sets/id-set.js';
+
+export const EVERY_ADDRESS: readonly Cidr[] = cidrsOf(['0.0.0.0/0', '::/0']);
+
+/** Both families lie on one line, IPv6 after IPv4. */
+const OFFSETS: Readonly<Record<Family, bigint>> = { 4: 0n, 6: 1n << 32n };
+
+function rangesOf(peer: PeerKind): readonly Cidr[] {
+  return peer.type === 'addresses' ? [peer.range, ...peer.except] : [];
+}
+
+function ownRanges({ podRanges, nodeRanges }: Cluster): Cidr[] {
+  return [...podRanges, ...nodeRanges];
+}
+
+/**
+ * Numbers the peers that are not pods. The address space is cut at the ends of every range that anything names, so each
+ * range is a run of ids, and two fleets compare piece by piece.
+ */
+export class Outside {
+  readonly all: IdSet;
+  readonly addresses: IdSet;
+  readonly hosts: IdSet;
+  readonly entities: IdSet;
+  /** Where each piece of the address space starts, and where the last one ends. */
+  private readonly cuts: readonly bigint[];
+  private readonly hostNames: readonly string[];
+  private readonly entityNames: readonly string[];
+  private readonly usesIpv6: boolean;
+  private readonly covered = new Map<string, IdSet>();
+  private readonly scopes = new Map<string, IdSet>();
+
+  constructor(
+    private readonly firstId: number,
+    fleets: readonly Fleet[],
+    others: readonly PeerKind[],
+  ) {
+    const clusters = fleets.flatMap((fleet) => fleet.clusters);
+    const rules = clusters.flatMap(({ policies }) => policies.flatMap((policy) => policy.rules));
+    const peers = [...rules.flatMap((rule) => rule.peers), ...others];
+    const named = peers.flatMap(rangesOf);
+    const ranges = [
+      ...EVERY_ADDRESS,
+      ...named,
+      ...clusters.flatMap((each) => [...ownRanges(each), ...each.resolver.addresses]),
+    ];
+    const cuts = ranges.flatMap(({ family, first, last }) => [OFFSETS[family] + first, OFFSETS[family] + last + 1n]);
+    this.cuts = [...new Set(cuts)].sort((a, b) => (a < b ? -1 : 1));
+    this.usesIpv6 = named.some(({ family }) => family === 6);
+
+    const patterns = sortedUnique(peers.flatMap((peer) => (peer.type === 'fqdn' ? [peer.pattern] : [])));
+    const wildcards = patterns.filter((pattern) => pattern.includes('*'));
+    // Where look-ups are narrower than the rule, they are what can be reached.
+    const lookedUp = sortedUnique(rules.flatMap(({ dnsNames = [] }) => dnsNames));
+    this.hostNames = sortedUnique([
+      ...patterns,
+      ...lookedUp.filter((name) => wildcards.some((each) => coversHost(each, name))),
+    ]);
+    const entities = peers.flatMap((peer) => (peer.type === 'entity' && peer.name !== EVERY_ENTITY ? [peer.name] : []));
+    this.entityNames = sortedUnique([...NODE_ENTITIES, ...entities]);
+
+    const firstHost = firstId + this.cuts.length - 1;
+    const firstEntity = firstHost + this.hostNames.length;
+    this.addresses = IdSet.range(firstId, firstHost);
+    this.hosts = IdSet.range(firstHost, firstEntity);
+    this.entities = IdSet.range(firstEntity, firstEntity + this.entityNames.length);
+    this.all = IdSet.union([this.addresses, this.hosts, this.entities]);
+  }
+
+  /** The peers that exist for a cluster. Without Cilium they are addresses, and IPv6 ones only if something uses any. */
+  of({ cilium, podRanges }: Cluster): IdSet {
+    if (cilium) return this.all;
+    const isDual = this.usesIpv6 || podRanges.some(({ family }) => family === 6);
+    return getOrAdd(this.scopes, `${isDual}`, () => this.within(EVERY_ADDRESS.slice(0, isDual ? 2 : 1)));
+  }
+
+  /** The pieces that hold any address of `ranges`. */
+  within(ranges: readonly Cidr[]): IdSet {
+    return IdSet.union(
+      ranges.map(({ family, first, last }) =>
+        IdSet.range(this.pieceAt(OFFSETS[family] + first), this.pieceAt(OFFSETS[family] + last) + 1),
+      ),
+    );
+  }
+
+  /** Every address that is not a pod or a node of the fleet, for a cluster that can only say so in ranges. */
+  worldOf(cluster: Cluster, { clusters }: Fleet): IdSet {
+    const families = EVERY_ADDRESS.filter(({ family }) => cluster.podRanges.some((range) => range.family === family));
+    return this.within(families).subtract(this.within(clusters.flatMap(ownRanges)));
+  }
+
+  hostsMatching(pattern: string): IdSet {
+    return getOrAdd(this.covered, pattern, () => {
+      const first = this.hosts.first ?? 0;
+      const candidates = pattern.includes('*') ? [...this.hostNames.keys()] : [this.hostNames.indexOf(pattern)];
+      return IdSet.of(
+        candidates
+          .filter((index) => index >= 0 && coversHost(pattern, this.hostNames[index] ?? ''))
+          .map((index) => first + index),
+      );
+    });
+  }
+
+  select(peer: Exclude<PeerKind, { type: 'pods' }>): IdSet {
+    switch (peer.type) {
+      case 'anyone':
+        return this.all;
+      case 'fqdn':
+        return this.hostsMatching(peer.pattern);
+      case 'entity': {
+        const index = this.entityNames.indexOf(peer.name);
+        if (peer.name === EVERY_ENTITY) return this.entities;
+        return index < 0 ? IdSet.EMPTY : IdSet.of([(this.entities.first ?? 0) + index]);
+      }
+      case 'addresses': {
+        const pieces = this.within([peer.range]).subtract(this.within(peer.except));
+        // A name's addresses are not known, so only a rule for all of them is sure to cover it.
+        return peer.range.text === '0.0.0.0/0' && peer.except.length === 0 ? IdSet.union([pieces, this.hosts]) : pieces;
+      }
+    }
+  }
+
+  hostAt(id: number): string | undefined {
+    return this.hosts.has(id) ? this.hostNames[id - (this.hosts.first ?? 0)] : undefined;
+  }
+
+  entityAt(id: number): string | undefined {
+    return this.entities.has(id) ? this.entityNames[id - (this.entities.first ?? 0)] : undefined;
+  }
+
+  private pieceAt(point: bigint): number {
+    let [low, high] = [0, this.cuts.length];
+    while (high - low > 1) {
+      const middle = (low + high) >>> 1;
+      if ((this.cuts[middle] ?? 0n) <= point) low = middle;
+      else high = middle;
+    }
+    return this.firstId + low;
+  }
+}

@@ -1,0 +1,77 @@
+import { groupBy } from '../../util/collections.js';
+import type { Fleet } from '../fleet/fleet.js';
+import type { PeerKind } from '../policy/types.js';
+import { IdSet } from '../sets/id-set.js';
+import type { ClusterName } from './members.js';
+import { Outside } from './outside.js';
+import { Population } from './population.js';
+import { slotsOf, type Slot, type Zone } from './slots.js';
+import { unseenIn, type IsKnown } from './witnesses.js';
+
+export interface UniverseOptions {
+  /** Addresses, names and entities to tell apart, besides those that policies name. */
+  readonly peers?: readonly PeerKind[];
+  readonly isKnown?: IsKnown;
+}
+
+function setsBy<Key>(slots: readonly Slot[], keyOf: (slot: Slot) => Key): Map<Key, IdSet> {
+  return new Map(Array.from(groupBy(slots, keyOf), ([key, each]) => [key, IdSet.of(each.map(({ id }) => id))]));
+}
+
+/** Every peer of one fleet, or of two that are being compared, each with a number: the pods first, then the rest. */
+export class Universe {
+  readonly slots: readonly Slot[];
+  readonly pods: IdSet;
+  /** The pods that something shows to exist, as against the stand-ins. */
+  readonly shown: IdSet;
+  readonly outside: Outside;
+  readonly populations: readonly Population[];
+  private readonly zones: ReadonlyMap<Zone, IdSet>;
+  private readonly clusters: ReadonlyMap<ClusterName, IdSet>;
+  private readonly namespaces: ReadonlyMap<string, IdSet>;
+
+  constructor(fleets: readonly Fleet[], { peers = [], isKnown }: UniverseOptions = {}) {
+    const unseen = fleets.map((fleet) => unseenIn(fleet, isKnown));
+    const strangers = unseen.flatMap((each) => each.strangers);
+    this.slots = slotsOf(fleets, unseen);
+    this.pods = IdSet.range(0, this.slots.length);
+    this.outside = new Outside(this.slots.length, fleets, peers);
+    this.populations = fleets.map(
+      (fleet, index) =>
+        new Population(
+          fleet,
+          this.slots.map(({ members }) => members[index]),
+          this.outside,
+          strangers,
+        ),
+    );
+    this.zones = setsBy(this.slots, ({ zone }) => zone);
+    this.shown = IdSet.union([this.inZone('workload'), this.inZone('variant')]);
+    this.clusters = setsBy(this.slots, ({ cluster }) => cluster);
+    this.namespaces = setsBy(this.slots, ({ cluster, namespace }) => `${cluster ?? ''}/${namespace}`);
+  }
+
+  slot(id: number): Slot {
+    const slot = this.slots[id];
+    if (!slot) throw new RangeError(`${id} is not the id of a pod.`);
+    return slot;
+  }
+
+  population(index: number): Population {
+    const population = this.populations[index];
+    if (!population) throw new RangeError(`There is no fleet ${index}.`);
+    return population;
+  }
+
+  inZone(zone: Zone): IdSet {
+    return this.zones.get(zone) ?? IdSet.EMPTY;
+  }
+
+  inCluster(cluster: ClusterName): IdSet {
+    return this.clusters.get(cluster) ?? IdSet.EMPTY;
+  }
+
+  inNamespace({ cluster, namespace }: Pick<Slot, 'cluster' | 'namespace'>): IdSet {
+    return this.namespaces.get(`${cluster ?? ''}/${namespace}`) ?? IdSet.EMPTY;
+  }
+}
