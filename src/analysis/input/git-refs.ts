@@ -1,13 +1,10 @@
 import { quote } from '../../diagnostics/wording.js';
 import { Git, GitFailure } from '../../tree/git.js';
+import { shellWord } from '../../util/shell.js';
 import { UnreadableInput } from './errors.js';
 
 /** A server cannot be asked for one, so it takes the whole history to find it. */
 const SHORT_ID = /^[\da-f]{7,39}$/;
-
-function shellWord(word: string): string {
-  return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
-}
 
 function hintFor({ message, isNotInstalled }: GitFailure): string {
   if (isNotInstalled) return 'Install git, or compare two folders.';

@@ -1,8 +1,3 @@
-/** One word for a POSIX shell, whatever it holds. */
-export function shellWord(text: string): string {
-  return /^[\w./:=,@+-]+$/.test(text) ? text : `'${text.replaceAll("'", `'\\''`)}'`;
-}
-
 /** The fence is longer than any run of backticks inside, so no text can close it. */
 export function codeBlock(language: string, lines: readonly string[]): string {
   const text = lines.join('\n');

@@ -4,7 +4,8 @@ import { FLUX_NAMESPACE, fluxSource, repositoryPath } from '../flux.js';
 import { podSecurityLabels } from '../namespace-layer.js';
 import type { Emitted } from '../rules/emitted.js';
 import type { Contribution, Step } from '../system.js';
-import { commands, shellWord } from './markdown.js';
+import { shellWord } from '../../util/shell.js';
+import { commands } from './markdown.js';
 import { referenceSteps } from './references.js';
 
 function preparation({ cluster }: Emitted, needsSecrets: boolean): Step {

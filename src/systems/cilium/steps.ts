@@ -1,4 +1,5 @@
-import { codeBlock, commands, shellWord } from '../../emit/bootstrap/markdown.js';
+import { codeBlock, commands } from '../../emit/bootstrap/markdown.js';
+import { shellWord } from '../../util/shell.js';
 import { repositoryPath } from '../../emit/flux.js';
 import { ociUrl } from '../../emit/helm.js';
 import type { Step } from '../../emit/system.js';
