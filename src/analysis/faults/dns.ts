@@ -1,0 +1,70 @@
+import { groupBy } from '../../util/collections.js';
+import type { Cluster } from '../fleet/cluster.js';
+import type { Grant } from '../flows/grants.js';
+import { rowAt } from '../flows/relation.js';
+import { Access } from '../sets/access.js';
+import { IdSet } from '../sets/id-set.js';
+import { intersectRows, rowOf } from '../sets/row.js';
+import { dnsBlocked } from './rules.js';
+import { nameSome, type FaultFinder, type Scene } from './scene.js';
+
+/** 5353 is OpenShift's. */
+const QUERIES = Access.union([53, 5353].map((port) => Access.port(port, 'UDP')));
+
+/** Whatever might be a resolver, since plain manifests do not say which is. */
+function serversFor({ cluster, enforcement }: Scene): IdSet {
+  const { universe, population } = enforcement;
+  const { outside } = universe;
+  const named = universe.slots.filter(
+    (slot) => slot.cluster === cluster.name && /dns/.test(`${slot.name} ${slot.selector}`),
+  );
+  const onNodes = outside.select({ type: 'entity', name: 'host' });
+  return IdSet.union([population.resolversOf(cluster), IdSet.of(named.map(({ id }) => id)), onNodes]);
+}
+
+/** Under Cilium no range covers the resolver's pods, so an address counts only if it names one server or a few. */
+function mayNameServer({ peer, access, rule }: Grant, { cilium }: Cluster): boolean {
+  const isNarrow = peer.type === 'addresses' && (!cilium || peer.range.last - peer.range.first < 256n);
+  return isNarrow && !rule.denies && access.overlaps(QUERIES);
+}
+
+/** One warning for each namespace. */
+export const blockedDns: FaultFinder = function* (scene) {
+  const { cluster, enforcement, connectivity } = scene;
+  const { universe, isolated } = enforcement;
+  const queries = rowOf(serversFor(scene), QUERIES);
+  const resolves = (id: number): boolean =>
+    intersectRows(rowAt(connectivity, 'outbound', id), queries).length > 0 ||
+    enforcement.grantsBetween('egress', id, universe.outside.addresses).some((grant) => mayNameServer(grant, cluster));
+  const pods = [...isolated.egress.intersect(universe.shown).intersect(universe.inCluster(cluster.name))];
+  for (const neighbours of groupBy(pods, (id) => universe.slot(id).namespace).values()) {
+    const deaf = neighbours.filter((id) => !resolves(id));
+    // A pod that may call nobody needs no names, unless that is only because DNS was forgotten for all.
+    const callers =
+      deaf.length === neighbours.length ? deaf : deaf.filter((id) => enforcement.rowOf('egress', id).length > 0);
+    const [policy] = enforcement.layersOf('egress', callers[0] ?? -1).flatMap(({ isolatedBy }) => isolatedBy);
+    if (!policy) continue;
+    const says = `isolates ${nameSome(IdSet.of(callers), universe)} for egress, and no DNS query gets through to the resolver.`;
+    const hint =
+      'Allow UDP and TCP 53 to the pods with k8s-app=kube-dns in the namespace with kubernetes.io/metadata.name=kube-system.';
+    yield [policy.manifest, { rule: dnsBlocked, field: policy.subjectField, says, hint }];
+  }
+};
+
+/** A rule by name that some of its pods cannot use, because their look-ups are not watched. */
+export const unwatchedNames: FaultFinder = function* ({ cluster, enforcement, allowances }) {
+  const { universe, population } = enforcement;
+  const byPeer = groupBy(allowances, ({ peer }) => peer);
+  for (const { manifest, subject, rules } of cluster.policies) {
+    for (const peer of rules.flatMap(({ peers }) => peers)) {
+      if (peer.type !== 'fqdn') continue;
+      const selected = population.select(cluster.name, subject);
+      const meant = selected.overlaps(universe.shown) ? selected.intersect(universe.shown) : selected;
+      const unwatched = meant.subtract(IdSet.union(byPeer.get(peer)?.map(({ subjects }) => subjects) ?? []));
+      if (unwatched.isEmpty) continue;
+      const says = `allows ${peer.pattern} by name, which matches nothing for ${nameSome(unwatched, universe)}: no DNS rule watches that look-up.`;
+      const hint = 'Give the egress rule for port 53 "rules: { dns: [{ matchPattern: \'*\' }] }".';
+      yield [manifest, { rule: dnsBlocked, field: peer.field, says, hint }];
+    }
+  }
+};

@@ -1,0 +1,100 @@
+import type { PropPath } from '../../diagnostics/rule.js';
+import { closest, quote } from '../../diagnostics/wording.js';
+import { ANY } from '../fleet/workloads.js';
+import type { Remark } from '../notices.js';
+import { isHiddenFromCilium } from '../policy/cilium-labels.js';
+import { formatField } from '../policy/field.js';
+import * as on from '../policy/selector.js';
+import type { Selector } from '../policy/selector.js';
+import type { IdSet } from '../sets/id-set.js';
+import { unmatchedSelector } from './rules.js';
+import type { FaultFinder, Scene } from './scene.js';
+
+type Select = (selector: Selector) => IdSet;
+type Fault = readonly [lacking: string, hint: string];
+
+const MOST_PODS_FOR_A_HINT = 200;
+
+function namespaceFault(where: Selector, select: Select, { enforcement, cluster }: Scene): Fault | undefined {
+  const { universe } = enforcement;
+  const isShown = [...select(where).intersect(universe.inZone('stand-in'))].some(
+    (id) => universe.slot(id).namespace !== ANY,
+  );
+  if (isShown) return undefined;
+  const lacking = `no namespace has ${on.describeSelector(where)}`;
+  if (where.some(({ trait }) => trait.endsWith('io.cilium.k8s.policy.cluster')))
+    return [lacking, 'Move the cluster label to podSelector.'];
+  const [name] = where.filter(on.isAboutNamespaceLabel).flatMap(({ values }) => values);
+  const named = on.valuesOf(where, on.NAMESPACE)?.[0];
+  // A namespace that is merely named may well be kept elsewhere, unless the name is a near miss.
+  const meant = named === undefined ? undefined : closest(named, cluster.namespaces.keys());
+  if (name === undefined) return meant === undefined ? undefined : [lacking, `Did you mean ${quote(meant)}?`];
+  if (cluster.namespaces.get(name) ?? name === 'kube-system')
+    return [lacking, `Select kubernetes.io/metadata.name=${name}, which Kubernetes sets.`];
+  return [...cluster.namespaces.values()].some(Boolean)
+    ? [lacking, 'Correct the label, unless that namespace is kept elsewhere.']
+    : undefined;
+}
+
+function podFault(selector: Selector, neighbours: IdSet, { enforcement, cluster }: Scene): Fault {
+  const own = selector.filter(on.isAboutPod);
+  const lacking = `no workload has ${on.describeSelector(own)}`;
+  const hidden = own.map(({ trait }) => trait.slice(on.POD_LABEL.length)).find(isHiddenFromCilium);
+  if (cluster.cilium && hidden) return [`Cilium cannot select by ${hidden}`, 'Select by a label of your own.'];
+  const labels = neighbours
+    .take(MOST_PODS_FOR_A_HINT)
+    .flatMap((id) => Array.from(enforcement.population.podAt(id)?.labels ?? [], ([key, value]) => `${key}=${value}`));
+  const [meant] = own
+    .map((each) => on.describeSelector([each]))
+    .flatMap((wanted) => (labels.includes(wanted) ? [] : (closest(wanted, labels) ?? [])));
+  return [
+    lacking,
+    meant
+      ? `Did you mean ${meant}?`
+      : "Use labels of the pod template, not the workload's own. A peer in another namespace needs a namespace selector.",
+  ];
+}
+
+function faultOf(selector: Selector, select: Select, scene: Scene): Fault | undefined {
+  const { universe, population } = scene.enforcement;
+  const selected = select(selector);
+  if (selected.overlaps(universe.shown) || selected.overlaps(population.resolversOf(scene.cluster))) return undefined;
+  const where = selector.filter((each) => !on.isAboutPod(each));
+  const neighbours = select(where).intersect(universe.shown);
+  if (neighbours.isEmpty)
+    return namespaceFault(
+      where.filter(({ trait }) => trait !== on.CLUSTER),
+      select,
+      scene,
+    );
+  return podFault(selector, neighbours, scene);
+}
+
+/** Only where the manifests show other pods or namespaces that it could have matched. */
+export const unmatchedSelectors: FaultFinder = function* (scene) {
+  const { cluster, enforcement } = scene;
+  const { population } = enforcement;
+  const remarks = (selector: Selector, isLocal: boolean, field: PropPath): Remark[] => {
+    const fault = faultOf(
+      selector,
+      (each) => population.matching({ type: 'pods', selector: each, isLocal }, cluster),
+      scene,
+    );
+    return fault
+      ? [
+          {
+            rule: unmatchedSelector,
+            field,
+            says: `selects nothing in ${formatField(field)}: ${fault[0]}.`,
+            hint: fault[1],
+          },
+        ]
+      : [];
+  };
+  for (const { manifest, subject, subjectField, rules } of cluster.policies) {
+    const peers = rules
+      .flatMap((rule) => rule.peers)
+      .flatMap((peer) => (peer.type === 'pods' ? remarks(peer.selector, peer.isLocal, peer.field) : []));
+    for (const remark of [...remarks(subject, true, subjectField), ...peers]) yield [manifest, remark];
+  }
+};
