@@ -1,4 +1,7 @@
+import { faultRules } from './analysis/faults/rules.js';
+import { inputRules } from './analysis/input/rules.js';
 import { riskRules } from './analysis/risks/rules.js';
+import { unevaluatedRules, unknownPeer } from './analysis/rules.js';
 import type { Rule } from './diagnostics/rule.js';
 import { invalidWaiver, unusedWaiver } from './diagnostics/waivers.js';
 import { emitRules } from './emit/emit.js';
@@ -10,6 +13,7 @@ import { planRules } from './plan/check.js';
 import { expired } from './plan/rules/expiry.js';
 import { ciliumSystem } from './systems/cilium/system.js';
 import { publishRules } from './tree/rules.js';
+import { verifyRules } from './verify/rules.js';
 
 export const systems: readonly System[] = [ciliumSystem];
 
@@ -19,8 +23,11 @@ export const rulesByTopic: Readonly<Record<string, readonly Rule[]>> = {
   'Clusters, apps and flows': planRules,
   'Objects and policies': emitRules,
   ...Object.fromEntries(systems.map(({ title, rules }) => [title, rules])),
+  Verification: verifyRules,
   Risks: riskRules,
   Publishing: publishRules,
+  'Reading manifests': [...inputRules, unknownPeer, ...unevaluatedRules],
+  'Faults in manifests': faultRules,
 };
 
 export const rules: readonly Rule[] = Object.values(rulesByTopic).flat();

@@ -13,6 +13,7 @@ import { resolveTopology } from './plan/topology.js';
 import type { Plan } from './plan/types.js';
 import { formatFacts } from './tree/facts.js';
 import type { Publication } from './tree/tree.js';
+import { verify, type Verification } from './verify/verify.js';
 
 export interface CompileOptions {
   /** As `YYYY-MM-DD`. It decides what has expired, and never changes the output. */
@@ -26,7 +27,7 @@ export interface Totals {
   readonly objects: number;
 }
 
-export interface Output extends Publication {
+export interface Output extends Publication, Verification {
   readonly totals: Totals;
   /** For what is checked against the disk, and reported in the source. */
   readonly fleet: Plan['fleet'];
@@ -46,8 +47,18 @@ function totalsOf(plan: Plan, outputs: readonly ClusterOutput[]): Totals {
   };
 }
 
-/** Every stage runs whatever the earlier ones found, so that one run reports all mistakes. Nothing is written. */
-export function compile(root: Fleet, { today, expiry }: CompileOptions): Compiled {
+function publicationOf(plan: Plan, outputs: readonly ClusterOutput[]): Publication {
+  return { tree: toTree(outputs), facts: formatFacts([...fleetFactsOf(plan), ...outputs.flatMap(factsOf)]) };
+}
+
+/** For tests of verification, which must be able to fail: changes the text between writing and reading it. */
+export type Damage = (written: Publication) => Publication;
+
+/**
+ * Every stage runs whatever the earlier ones found, so that one run reports all mistakes. Only verification needs a
+ * whole tree, and so no error before it. Nothing is written.
+ */
+export function compile(root: Fleet, { today, expiry }: CompileOptions, damage?: Damage): Compiled {
   const findings = new Findings();
   const { report } = findings;
 
@@ -59,11 +70,12 @@ export function compile(root: Fleet, { today, expiry }: CompileOptions): Compile
   checkPlan(plan, report);
   for (const expansion of expansions) expansion.check(plan);
   const outputs = emit(plan, expansions, report);
+  const written = hasErrors(findings.diagnostics) ? undefined : publicationOf(plan, outputs);
+  const verification = written && verify(damage?.(written) ?? written, plan, outputs, report);
   findings.checkWaivers(source.declarations(), rules);
   for (const finding of expiredBy(today, source.declarations())) report({ ...expired, severity: expiry }, finding);
 
   const diagnostics = inSourceOrder(findings.diagnostics);
-  if (hasErrors(diagnostics)) return { diagnostics, output: undefined };
-  const facts = formatFacts([...fleetFactsOf(plan), ...outputs.flatMap(factsOf)]);
-  return { diagnostics, output: { tree: toTree(outputs), facts, totals: totalsOf(plan, outputs), fleet: plan.fleet } };
+  if (!written || !verification || hasErrors(diagnostics)) return { diagnostics, output: undefined };
+  return { diagnostics, output: { ...written, ...verification, totals: totalsOf(plan, outputs), fleet: plan.fleet } };
 }

@@ -1,4 +1,6 @@
 import picocolors from 'picocolors';
+import { unreadableInput, unreadableManifest } from '../analysis/input/rules.js';
+import { unknownPeer } from '../analysis/rules.js';
 import type { Totals } from '../compile.js';
 import { hasErrors, type Diagnostic } from '../diagnostics/diagnostic.js';
 import { countOf } from '../diagnostics/wording.js';
@@ -14,6 +16,8 @@ export interface Outcome {
   readonly diagnostics: readonly Diagnostic[];
   /** What was done, in a sentence or two. The count of errors and warnings is added to it. */
   readonly summary?: string;
+  /** What verification showed. It is the last line. */
+  readonly verified?: string;
 }
 
 export function describeTotals({ clusters, apps, objects }: Totals): string {
@@ -29,12 +33,13 @@ function tally(diagnostics: readonly Diagnostic[]): string | undefined {
 }
 
 function statusOf(diagnostics: readonly Diagnostic[]): ExitStatus {
-  if (diagnostics.some(({ code }) => code === unreadableFleet.code)) return EXIT.usage;
+  const unreadable = [unreadableFleet, unreadableInput, unreadableManifest, unknownPeer].map(({ code }) => code);
+  if (diagnostics.some(({ code }) => unreadable.includes(code))) return EXIT.usage;
   return hasErrors(diagnostics) ? EXIT.errors : EXIT.fine;
 }
 
 /** Prints the outcome of a command, and sets the exit status from it. */
-export function conclude(session: Session, format: Format, { diagnostics, summary }: Outcome): void {
+export function conclude(session: Session, format: Format, { diagnostics, summary, verified }: Outcome): void {
   const { cwd, terminal } = session;
   session.status = statusOf(diagnostics);
   if (format === 'json') return terminal.out(diagnosticsAsJson(diagnostics, cwd));
@@ -43,5 +48,6 @@ export function conclude(session: Session, format: Format, { diagnostics, summar
   const { green, red } = picocolors.createColors(colour);
   const lastLine = printable([tally(diagnostics), summary].filter(Boolean).join(' '));
   const tint = session.status === EXIT.fine ? green : red;
-  terminal.err(`${diagnosticsAsText(diagnostics, { cwd, colour })}${tint(lastLine)}\n`);
+  const lines = [lastLine, session.status === EXIT.fine ? printable(verified ?? '') : ''].filter(Boolean);
+  terminal.err(diagnosticsAsText(diagnostics, { cwd, colour }) + lines.map((line) => `${tint(line)}\n`).join(''));
 }

@@ -17,7 +17,7 @@ async function check({ fleet, today, out }: CheckOptions, cwd: string): Promise<
   if (!output) return { diagnostics };
   const all = [...diagnostics];
   guard(output, resolve(cwd, out), (rule, finding) => void all.push(toDiagnostic(rule, finding)));
-  return { diagnostics: all, summary: `Checked ${describeTotals(output.totals)}.` };
+  return { diagnostics: all, summary: `Checked ${describeTotals(output.totals)}.`, verified: output.verified };
 }
 
 export function checkCommand(session: Session): Command {

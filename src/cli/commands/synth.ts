@@ -41,6 +41,7 @@ async function synth({ fleet, today, out, check }: SynthOptions, cwd: string): P
   const changes = (check ? compareWithDisk : publish)(output, outDir, report);
   return {
     diagnostics: [...diagnostics, ...ofDisk],
+    verified: output.verified,
     summary:
       changes && `Compiled ${describeTotals(output.totals)}. ${describeChanges(`${shownPath(outDir, cwd)}/`, changes)}`,
   };

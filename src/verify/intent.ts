@@ -1,0 +1,195 @@
+import { carries } from '../analysis/labels.js';
+import { EVERY_ADDRESS } from '../analysis/peers/outside.js';
+import type { Universe } from '../analysis/peers/universe.js';
+import type { IsKnown } from '../analysis/peers/witnesses.js';
+import { podsLabelled } from '../analysis/policy/selector.js';
+import type { PeerKind } from '../analysis/policy/types.js';
+import { Access } from '../analysis/sets/access.js';
+import { IdSet } from '../analysis/sets/id-set.js';
+import { requestKind } from '../analysis/sets/requests.js';
+import { compact, rowOf, type Row } from '../analysis/sets/row.js';
+import type { Labels } from '../model/common.js';
+import { cidrsOf, type Cidr } from '../net/addresses.js';
+import { rangesOf } from '../net/ports.js';
+import { selectorIndex } from '../plan/selectors.js';
+import {
+  DIRECTIONS,
+  type Cluster,
+  type Direction,
+  type End,
+  type Flow,
+  type Outside,
+  type Plan,
+  type Pods,
+} from '../plan/types.js';
+import { getOrAdd, groupBy } from '../util/collections.js';
+
+// What the source asks for, in the reader's terms. It comes from the flows alone, never from the planned policies.
+
+/** One half of a flow, or of DNS, as the pods at one end should have it. */
+export interface Wish {
+  readonly peers: IdSet;
+  readonly access: Access;
+  /** Undefined for DNS. */
+  readonly flow: Flow | undefined;
+}
+
+export interface Wishes {
+  readonly id: number;
+  readonly wishes: readonly Wish[];
+  readonly row: Row;
+}
+
+function mapOf(labels: Labels): Map<string, string> {
+  return new Map(Object.entries(labels));
+}
+
+function blocks(ranges: readonly Cidr[], except: readonly Cidr[] = []): PeerKind[] {
+  return ranges.map((range) => ({ type: 'addresses', range, except }));
+}
+
+/** A cluster without a CNI of its own knows the world, the nodes and the API server only by address. */
+function peersOf(end: Outside, cluster: Cluster, { clusters }: Plan): PeerKind[] {
+  const hasEntities = cluster.props.cni !== undefined;
+  switch (end.type) {
+    case 'cidr':
+      return blocks(end.ranges, end.except);
+    case 'fqdn':
+      return [{ type: 'fqdn', pattern: end.name.toLowerCase().replace(/\.$/, '') }];
+    case 'nodes':
+      return hasEntities
+        ? ['host', 'remote-node'].map((name) => ({ type: 'entity', name }))
+        : blocks(cluster.nodeCidrs);
+    case 'apiServer':
+      return hasEntities
+        ? [{ type: 'entity', name: 'kube-apiserver' }]
+        : blocks(cidrsOf(cluster.props.apiServerAddresses));
+    case 'world': {
+      if (hasEntities) return blocks(EVERY_ADDRESS);
+      const families = EVERY_ADDRESS.filter(({ family }) => cluster.podCidrs.some((own) => own.family === family));
+      return blocks(
+        families,
+        clusters.flatMap(({ podCidrs, nodeCidrs }) => [...podCidrs, ...nodeCidrs]),
+      );
+    }
+  }
+}
+
+/** The declared peers that are not pods. The reader must tell them apart even if no policy names them. */
+export function outsidePeersOf(plan: Plan): PeerKind[] {
+  return plan.flows.flatMap(({ from, to }) => {
+    if (from.type === 'pods') return to.type === 'pods' ? [] : peersOf(to, from.cluster, plan);
+    return to.type === 'pods' ? peersOf(from, to.cluster, plan) : [];
+  });
+}
+
+/** Pods that carry an app's selector are that app's, whether or not a manifest shows them. */
+export function appsKnownTo({ placements }: Plan): IsKnown {
+  const byPlace = new Map(
+    placements.map((each) => [
+      `${each.cluster.name}/${each.namespace.name}`,
+      selectorIndex(each.instances.map(({ app }) => app)),
+    ]),
+  );
+  return ({ cluster, pod }) =>
+    (byPlace.get(`${cluster}/${pod.namespace}`)?.(Object.fromEntries(pod.labels)).length ?? 0) > 0;
+}
+
+function accessOf({ ports, http }: Flow): Access {
+  const access = Access.ports(rangesOf(ports));
+  return http ? access.limitedTo(http.map((request) => requestKind(request))) : access;
+}
+
+export class Intent {
+  /** The pods that should deny each direction. */
+  readonly isolated: Readonly<Record<Direction, IdSet>>;
+  private readonly byPod: Readonly<Record<Direction, Wishes[][]>> = { ingress: [], egress: [] };
+  private readonly pods = new Map<Cluster, Map<unknown, IdSet>>();
+
+  constructor(
+    private readonly plan: Plan,
+    private readonly universe: Universe,
+  ) {
+    this.isolated = { ingress: this.isolatedIn('ingress'), egress: this.isolatedIn('egress') };
+    let count = 0;
+    for (const direction of DIRECTIONS) {
+      const all = [
+        ...plan.flows.flatMap((flow) => this.halfOf(flow, direction)),
+        ...plan.clusters.flatMap((cluster) => this.dnsOf(cluster, direction)),
+      ];
+      for (const [subjects, wishes] of groupBy(all, (each) => each.subjects)) {
+        const shared = {
+          id: count++,
+          wishes,
+          row: compact(wishes.flatMap(({ peers, access }) => rowOf(peers, access))),
+        };
+        for (const id of subjects) (this.byPod[direction][id] ??= []).push(shared);
+      }
+    }
+  }
+
+  wishesOf(direction: Direction, id: number): readonly Wishes[] {
+    return this.byPod[direction][id] ?? [];
+  }
+
+  podsOf({ cluster, namespace, app }: Omit<Pods, 'type'>): IdSet {
+    const ofCluster = getOrAdd(this.pods, cluster, () => new Map<unknown, IdSet>());
+    return getOrAdd(ofCluster, app ?? namespace, () =>
+      this.universe
+        .population(0)
+        .select(cluster.name, namespace ? podsLabelled(namespace.name, mapOf(app?.selector ?? {})) : []),
+    );
+  }
+
+  private idsOf(end: End, cluster: Cluster): IdSet {
+    if (end.type === 'pods') return this.podsOf(end);
+    const { outside } = this.universe;
+    const ids = IdSet.union(
+      peersOf(end, cluster, this.plan).map((peer) => (peer.type === 'pods' ? IdSet.EMPTY : outside.select(peer))),
+    );
+    return cluster.props.cni ? ids : ids.intersect(outside.addresses);
+  }
+
+  private isolatedIn(direction: Direction): IdSet {
+    return IdSet.union(
+      this.plan.placements.flatMap(({ cluster, namespace, denies, instances }) =>
+        denies[direction]
+          ? [this.podsOf({ cluster, namespace })]
+          : instances
+              .filter(({ isolates }) => isolates[direction])
+              .map(({ app }) => this.podsOf({ cluster, namespace, app })),
+      ),
+    );
+  }
+
+  private halfOf(flow: Flow, direction: Direction): (Wish & { subjects: IdSet })[] {
+    const [own, other] = direction === 'egress' ? [flow.from, flow.to] : [flow.to, flow.from];
+    return own.type === 'pods'
+      ? [{ subjects: this.podsOf(own), peers: this.idsOf(other, own.cluster), access: accessOf(flow), flow }]
+      : [];
+  }
+
+  /** Every pod of the fleet's namespaces may query the resolver, and the resolver answers its whole cluster. */
+  private dnsOf(cluster: Cluster, direction: Direction): (Wish & { subjects: IdSet })[] {
+    const { namespace, selector, port, addresses } = cluster.dns;
+    const resolvers = this.universe.population(0).select(cluster.name, podsLabelled(namespace, mapOf(selector)));
+    const [everyone, access] = [this.podsOf({ cluster }), Access.port(port, 'TCP', 'UDP')];
+    if (direction === 'egress') {
+      const caches = { peers: this.universe.outside.within(addresses), access: Access.port(53, 'TCP', 'UDP') };
+      return [{ peers: resolvers, access }, caches].map((wish) => ({ ...wish, subjects: everyone, flow: undefined }));
+    }
+    // An app that isolates itself and has a part of the resolver's labels may be the resolver.
+    const mayResolve = this.plan.instances.filter(
+      (each) =>
+        each.cluster === cluster &&
+        each.isolates.ingress &&
+        each.app.namespace.name === namespace &&
+        carries(mapOf(selector), mapOf(each.app.selector)),
+    );
+    const subjects = IdSet.union([
+      resolvers,
+      ...mayResolve.map(({ app }) => this.podsOf({ cluster, namespace: app.namespace, app })),
+    ]);
+    return [{ subjects, peers: everyone, access, flow: undefined }];
+  }
+}

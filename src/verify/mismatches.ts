@@ -1,0 +1,66 @@
+import type { Enforcement } from '../analysis/flows/enforcement.js';
+import type { Grant } from '../analysis/flows/grants.js';
+import type { Slot } from '../analysis/peers/slots.js';
+import type { Policy } from '../analysis/policy/types.js';
+import { compact, intersectRows, NO_ROW, rowOf, subtractRows, type Row } from '../analysis/sets/row.js';
+import { DIRECTIONS, type Direction } from '../plan/types.js';
+import { getOrAdd } from '../util/collections.js';
+import type { Intent, Wish } from './intent.js';
+
+interface Seen {
+  /** The first pod that shows it. */
+  readonly pod: Slot;
+  readonly direction: Direction;
+}
+
+export type Mismatch = Seen &
+  (
+    | { readonly type: 'open' }
+    | { readonly type: 'isolated'; readonly policies: readonly Policy[] }
+    | { readonly type: 'blocked'; readonly wish: Wish; readonly row: Row }
+    | { readonly type: 'undeclared'; readonly grant: Grant; readonly row: Row }
+  );
+
+/** Holds each direction of each pod against the intent. Pods under the same policies and flows are judged once. */
+export function* mismatchesOf(enforcement: Enforcement, intent: Intent): Generator<Mismatch> {
+  const { universe, population } = enforcement;
+  for (const direction of DIRECTIONS) {
+    const judged = new Map<Row, Set<string>>();
+    for (const id of population.all) {
+      const seen = { pod: universe.slot(id), direction };
+      const [should, does] = [intent.isolated[direction].has(id), enforcement.isolated[direction].has(id)];
+      if (should && !does) {
+        yield { ...seen, type: 'open' };
+        continue;
+      }
+      const [wishes, actual] = [intent.wishesOf(direction, id), enforcement.rowOf(direction, id)];
+      const [alike, key] = [
+        getOrAdd(judged, actual, () => new Set<string>()),
+        `${should} ${wishes.map((each) => each.id).join()}`,
+      ];
+      if (alike.has(key)) continue;
+      alike.add(key);
+
+      const layers = enforcement.layersOf(direction, id);
+      if (does && !should)
+        yield { ...seen, type: 'isolated', policies: layers.flatMap(({ isolatedBy }) => isolatedBy) };
+      const declared = compact(wishes.flatMap(({ row }) => row));
+      const missing = subtractRows(declared, actual);
+      for (const wish of missing.length > 0 ? wishes.flatMap((each) => each.wishes) : []) {
+        const own = rowOf(wish.peers, wish.access);
+        const row = intersectRows(own, unlimited(missing)).length > 0 ? subtractRows(own, actual) : NO_ROW;
+        if (row.length > 0) yield { ...seen, type: 'blocked', wish, row };
+      }
+      const extra = should ? subtractRows(actual, declared) : NO_ROW;
+      for (const grant of extra.length > 0 ? layers.flatMap(({ grants }) => grants) : []) {
+        const own = grant.rule.denies ? NO_ROW : intersectRows(rowOf(grant.peers, grant.access), unlimited(extra));
+        const row = subtractRows(own, declared);
+        if (row.length > 0) yield { ...seen, type: 'undeclared', grant, row };
+      }
+    }
+  }
+}
+
+function unlimited(row: Row): Row {
+  return row.map(({ peers, access }) => ({ peers, access: access.unlimited }));
+}

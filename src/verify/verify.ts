@@ -1,0 +1,53 @@
+import { readFleet } from '../analysis/fleet/fleet.js';
+import { Enforcement } from '../analysis/flows/enforcement.js';
+import { unresolvedPorts } from '../analysis/flows/unresolved-ports.js';
+import { memoryFiles } from '../analysis/input/file-sets.js';
+import { ParseCache, readSnapshot } from '../analysis/input/snapshot.js';
+import { Universe } from '../analysis/peers/universe.js';
+import { hostNetworkPod, unknownNamespaceLabels, unknownPods } from '../analysis/rules.js';
+import type { Report, Rule } from '../diagnostics/rule.js';
+import type { ClusterOutput } from '../emit/emit.js';
+import type { Plan } from '../plan/types.js';
+import { FACTS_FILE } from '../tree/facts.js';
+import { FORMAT, FORMAT_FILE } from '../tree/records.js';
+import type { Publication } from '../tree/tree.js';
+import { Authors } from './authors.js';
+import { Reporter } from './findings.js';
+import { appsKnownTo, Intent, outsidePeersOf } from './intent.js';
+import { mismatchesOf } from './mismatches.js';
+import { summaryOf } from './summary.js';
+
+/** These hide pods or labels, not policy, and the stand-ins are judged in their place. */
+const HARMLESS: readonly Rule[] = [hostNetworkPod, unknownNamespaceLabels, unknownPods];
+
+export interface Verification {
+  /** One line on what was shown. It holds only if nothing was reported. */
+  readonly verified: string;
+  /** The tree's parsed files, for whoever reads them next. */
+  readonly cache: ParseCache;
+}
+
+/**
+ * Reads the text of a tree as `flows` would, and holds it against the plan. `outputs` only lead from a faulty object
+ * back to its place in the source.
+ */
+export function verify(
+  { tree, facts }: Publication,
+  plan: Plan,
+  outputs: readonly ClusterOutput[],
+  report: Report,
+): Verification {
+  const cache = new ParseCache();
+  const files = memoryFiles(new Map([...tree, [FORMAT_FILE, `${FORMAT}\n`], [FACTS_FILE, facts]]), 'dist');
+  const fleet = readFleet(readSnapshot(files, { cache }));
+  const universe = new Universe([fleet], { peers: outsidePeersOf(plan), isKnown: appsKnownTo(plan) });
+  const enforcement = new Enforcement(universe, universe.population(0));
+  const intent = new Intent(plan, universe);
+
+  const reporter = new Reporter(plan, enforcement, new Authors(outputs, plan.fleet), report);
+  for (const notice of [...fleet.notices, ...unresolvedPorts(universe, enforcement.population)]) {
+    if (!HARMLESS.includes(notice.rule)) reporter.unreadable(notice);
+  }
+  for (const mismatch of mismatchesOf(enforcement, intent)) reporter.mismatch(mismatch);
+  return { verified: summaryOf(plan, intent, universe, reporter.count), cache };
+}
