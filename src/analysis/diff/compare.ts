@@ -1,0 +1,98 @@
+import { sortedUnique } from '../../util/collections.js';
+import { exportChanges, type ExportChange } from '../changes/exports.js';
+import { objectChanges, type ObjectChange } from '../changes/objects.js';
+import { podSecurityChanges, type PodSecurityChange } from '../changes/pod-security.js';
+import type { Fleet } from '../fleet/fleet.js';
+import { connectivityOf } from '../flows/connectivity.js';
+import { Enforcement } from '../flows/enforcement.js';
+import { byWorkload, subtractRelations, type Relation } from '../flows/relation.js';
+import { unresolvedPorts } from '../flows/unresolved-ports.js';
+import type { Notice } from '../input/types.js';
+import { Universe } from '../peers/universe.js';
+import { risksBetween } from '../risks/risks.js';
+import type { Caution, Risk, RiskDetector } from '../risks/types.js';
+import type { Access } from '../sets/access.js';
+import type { IdSet } from '../sets/id-set.js';
+import { isolationChanges, type IsolationChange } from './isolation.js';
+import { outagesOf, type Outage, type Version } from './rollout.js';
+
+/** The flows that only one side has. */
+export interface Shift {
+  readonly flows: Relation;
+  /** Of the side that has them. */
+  readonly enforcement: Enforcement;
+}
+
+/** What changes in meaning between two fleets. */
+export interface Difference {
+  readonly labels: readonly [base: string, head: string];
+  readonly universe: Universe;
+  readonly opened: Shift;
+  readonly closed: Shift;
+  readonly outages: readonly Outage[];
+  readonly isolation: readonly IsolationChange[];
+  readonly podSecurity: readonly PodSecurityChange[];
+  readonly exports: readonly ExportChange[];
+  readonly objects: readonly ObjectChange[];
+  readonly risks: readonly Risk[];
+  readonly cautions: readonly Caution[];
+  /** The head's, and those of the base that the head does not have. */
+  readonly unevaluated: readonly Notice[];
+}
+
+/** How many pods of a group are asked for their reasons. */
+const MOST_ASKED = 10;
+
+/** What the policies give as the reason for flows between these peers. */
+export function reasonsFor({ enforcement }: Shift, from: IdSet, to: IdSet, access: Access): string[] {
+  const { pods } = enforcement.universe;
+  const sides = [
+    ['egress', from, to],
+    ['ingress', to, from],
+  ] as const;
+  const grants = sides.flatMap(([direction, own, others]) =>
+    own
+      .intersect(pods)
+      .take(MOST_ASKED)
+      .flatMap((id) => enforcement.grantsBetween(direction, id, others)),
+  );
+  return sortedUnique(
+    grants.flatMap((grant) =>
+      !grant.rule.denies && grant.access.unlimited.overlaps(access) ? (grant.rule.reason ?? []) : [],
+    ),
+  );
+}
+
+export function compareFleets(base: Fleet, head: Fleet, detectors: readonly RiskDetector[]): Difference {
+  const universe = new Universe([base, head]);
+  const versionOf = (index: number): Version => {
+    const enforcement = new Enforcement(universe, universe.population(index));
+    return { enforcement, flows: byWorkload(connectivityOf(enforcement), universe) };
+  };
+  const [before, after] = [versionOf(0), versionOf(1)];
+  const [opened, closed] = [subtractRelations(after.flows, before.flows), subtractRelations(before.flows, after.flows)];
+  const snapshots = [base.snapshot, head.snapshot] as const;
+  const [old = [], current = []] = universe.populations.map((each) => [
+    ...each.fleet.notices,
+    ...unresolvedPorts(universe, each),
+  ]);
+  const known = new Set(current.map(({ rule, object }) => `${rule.code} ${object}`));
+  return {
+    labels: [base.snapshot.label, head.snapshot.label],
+    universe,
+    opened: { flows: opened, enforcement: after.enforcement },
+    closed: { flows: closed, enforcement: before.enforcement },
+    outages: outagesOf({ before, after, opened, closed }),
+    isolation: isolationChanges(before.enforcement, after.enforcement),
+    podSecurity: podSecurityChanges(...snapshots),
+    exports: exportChanges(...snapshots),
+    objects: objectChanges(...snapshots),
+    ...risksBetween(...snapshots, detectors),
+    unevaluated: [
+      ...current,
+      ...old
+        .filter(({ rule, object }) => !known.has(`${rule.code} ${object}`))
+        .map((each) => ({ ...each, message: `In the base, ${each.message}` })),
+    ],
+  };
+}

@@ -1,0 +1,139 @@
+import { groupBy } from '../../util/collections.js';
+import { connectivityOf } from '../flows/connectivity.js';
+import { Enforcement } from '../flows/enforcement.js';
+import { byWorkload, isEmptyRelation, mapRows, rowAt, subtractRelations, type Relation } from '../flows/relation.js';
+import { traitsOf } from '../peers/members.js';
+import type { Population } from '../peers/population.js';
+import type { Slot } from '../peers/slots.js';
+import type { Universe } from '../peers/universe.js';
+import { Access } from '../sets/access.js';
+import { IdSet } from '../sets/id-set.js';
+import { compact, intersectRows, NO_ROW, peersIn, restrict, rowOf, subtractRows, type Row } from '../sets/row.js';
+
+/** The end whose cluster or namespace Flux updates first. For a move, it is the place that the callee leaves. */
+export type FirstUpdated = 'caller' | 'callee' | 'either';
+
+/** Calls that work before a change and after it, but not while it is applied at one end only. */
+export interface Outage {
+  readonly cause: 'labels' | 'port' | 'move';
+  readonly first: FirstUpdated;
+  /** As they were before the change. */
+  readonly calls: Relation;
+}
+
+export interface Version {
+  readonly enforcement: Enforcement;
+  /** By workload. */
+  readonly flows: Relation;
+}
+
+export interface Change {
+  readonly before: Version;
+  readonly after: Version;
+  readonly opened: Relation;
+  readonly closed: Relation;
+}
+
+function isRelabelled({ cluster, members }: Slot, populations: readonly Population[]): boolean {
+  const [old, current] = members.map(
+    (member, index) => member && traitsOf(member, populations[index]?.clusterNamed(cluster)),
+  );
+  return (
+    !!old && !!current && (old.size !== current.size || [...old].some(([trait, value]) => current.get(trait) !== value))
+  );
+}
+
+/** The ports that a callee declares only in the other version, and so does not listen on in this one. */
+function deafPorts(own: Population, other: Population, pods: IdSet): Row {
+  const declared = (population: Population, id: number): Access =>
+    Access.union(population.podAt(id)?.ports.map(({ port, protocol }) => Access.port(port, protocol)) ?? []);
+  return compact([...pods].flatMap((id) => rowOf(IdSet.of([id]), declared(other, id).subtract(declared(own, id)))));
+}
+
+/** Calls between workloads that Flux updates apart. */
+function acrossUnits(relation: Relation, universe: Universe): Relation {
+  const workloads = universe.inZone('workload');
+  return mapRows(relation, (row, id, side) =>
+    side === 'outbound' && workloads.has(id)
+      ? subtractRows(restrict(row, workloads), rowOf(universe.inNamespace(universe.slot(id)), Access.ALL))
+      : NO_ROW,
+  );
+}
+
+/** The closed calls whose callee now runs in another cluster, with no instance that serves throughout. */
+function moves({ before, after, opened, closed }: Change): Relation {
+  const { universe } = after.enforcement;
+  const [had, has] = [before.enforcement.population.all, after.enforcement.population.all];
+  const namesakes = groupBy(
+    universe.inZone('workload'),
+    (id) => `${universe.slot(id).namespace}/${universe.slot(id).workload}`,
+  );
+  const instancesOf = new Map([...namesakes.values()].flatMap((ids) => ids.map((id) => [id, IdSet.of(ids)] as const)));
+  const gone = had.subtract(has).intersect(universe.inZone('workload'));
+  return mapRows(closed, (row, id, side) => {
+    if (side === 'inbound' || !has.has(id) || !universe.shown.has(id)) return NO_ROW;
+    const moved = [...peersIn(restrict(row, gone))].filter((callee) => {
+      const instances = instancesOf.get(callee) ?? IdSet.EMPTY;
+      const throughout = intersectRows(
+        restrict(rowAt(before.flows, side, id), instances),
+        rowAt(after.flows, side, id),
+      );
+      return throughout.length === 0 && restrict(rowAt(opened, side, id), instances).length > 0;
+    });
+    return restrict(row, IdSet.of(moved));
+  });
+}
+
+function byFirstUpdated(cause: Outage['cause'], [callerFirst, calleeFirst]: readonly [Relation, Relation]): Outage[] {
+  const onlyCaller = subtractRelations(callerFirst, calleeFirst);
+  return [
+    { cause, first: 'either', calls: subtractRelations(callerFirst, onlyCaller) },
+    { cause, first: 'caller', calls: onlyCaller },
+    { cause, first: 'callee', calls: subtractRelations(calleeFirst, callerFirst) },
+  ];
+}
+
+/**
+ * A namespace's pods and policies change together, so half-way each end has its own policies and labels of one version
+ * and meets the other end's labels of the other. Both such states are worked out for the whole fleet at once.
+ */
+export function outagesOf(change: Change): Outage[] {
+  const { before, after, opened, closed } = change;
+  const { universe } = after.enforcement;
+  const [old, current] = [before.enforcement.population, after.enforcement.population];
+  const relabelled = [...universe.shown].some((id) => isRelabelled(universe.slot(id), [old, current]));
+  const shifted = acrossUnits(
+    mapRows(closed, (row, id, side) => restrict(row, peersIn(rowAt(opened, side, id)))),
+    universe,
+  );
+  const outages: Outage[] = [{ cause: 'move', first: 'callee', calls: moves(change) }];
+
+  if (relabelled || !isEmptyRelation(shifted)) {
+    const [behind, ahead] = relabelled
+      ? [new Enforcement(universe, old, current), new Enforcement(universe, current, old)]
+      : [before.enforcement, after.enforcement];
+    const halfway = [
+      byWorkload(connectivityOf(ahead, behind), universe),
+      byWorkload(connectivityOf(behind, ahead), universe),
+    ] as const;
+    const lasting = acrossUnits(subtractRelations(before.flows, closed), universe);
+    outages.push(
+      ...byFirstUpdated('labels', [subtractRelations(lasting, halfway[0]), subtractRelations(lasting, halfway[1])]),
+    );
+
+    const callees = IdSet.union(shifted.outbound.map(peersIn));
+    const stranded = (state: Relation, deaf: Row): Relation =>
+      mapRows(shifted, (row, id, side) => {
+        const either = [...row, ...rowAt(opened, side, id)];
+        const working = subtractRows(intersectRows(rowAt(state, side, id), either), deaf);
+        return subtractRows(row, rowOf(peersIn(working), Access.ALL));
+      });
+    outages.push(
+      ...byFirstUpdated('port', [
+        stranded(halfway[0], deafPorts(old, current, callees)),
+        stranded(halfway[1], deafPorts(current, old, callees)),
+      ]),
+    );
+  }
+  return outages.filter(({ calls }) => !isEmptyRelation(calls));
+}

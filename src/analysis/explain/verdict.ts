@@ -1,0 +1,111 @@
+import type { Position } from '../../diagnostics/position.js';
+import type { PropPath } from '../../diagnostics/rule.js';
+import type { Enforcement } from '../flows/enforcement.js';
+import { describeManifest } from '../notices.js';
+import type { Slot } from '../peers/slots.js';
+import { formatField } from '../policy/field.js';
+import type { Direction, Policy } from '../policy/types.js';
+import { Access } from '../sets/access.js';
+import type { IdSet } from '../sets/id-set.js';
+import { commonAccess } from '../sets/row.js';
+
+/** A policy, or one rule of it, that bears on a verdict. */
+export interface Citation {
+  /** `allows-other` is for the same peer on other ports, or for a part of it. */
+  readonly effect: 'allows' | 'denies' | 'isolates' | 'allows-other' | 'lacks-dns';
+  readonly policy: string;
+  /** Such as `spec.ingress[2]`. */
+  readonly rule: string;
+  readonly position: Position;
+  readonly access?: Access;
+  readonly reason?: string;
+}
+
+/** What the policies at one end say, whatever the other end does. */
+export interface Verdict {
+  readonly pod: Slot;
+  readonly direction: Direction;
+  /** The part of what was asked for that passes. */
+  readonly access: Access;
+  readonly because: 'open' | 'own-node' | 'rule' | 'deny-rule' | 'no-rule';
+  readonly citations: readonly Citation[];
+}
+
+function cite(effect: Citation['effect'], { manifest }: Policy, field: PropPath, pod: Slot): Citation {
+  return {
+    effect,
+    policy: describeManifest(manifest, pod.cluster),
+    rule: formatField(field),
+    position: manifest.positionOf(field),
+  };
+}
+
+/** Rules by name that would decide it, if the pod's look-ups were watched. */
+function unwatched(enforcement: Enforcement, pod: Slot, peers: IdSet): Citation[] {
+  const { population, universe } = enforcement;
+  const policies = population.clusterNamed(pod.cluster)?.policies ?? [];
+  const granted = new Set(enforcement.grantsBetween('egress', pod.id, peers).map(({ peer }) => peer));
+  return policies
+    .filter(({ subject }) => population.select(pod.cluster, subject).has(pod.id))
+    .flatMap((policy) =>
+      policy.rules.flatMap(({ peers: named, field }) =>
+        named.some(
+          (peer) => peer.type === 'fqdn' && !granted.has(peer) && universe.outside.select(peer).overlaps(peers),
+        )
+          ? [cite('lacks-dns', policy, field, pod)]
+          : [],
+      ),
+    );
+}
+
+/** `peers` may be several, such as a range of addresses. Then only what holds for all of them passes. */
+export function verdictOf(
+  enforcement: Enforcement,
+  pod: Slot,
+  direction: Direction,
+  peers: IdSet,
+  asked: Access,
+): Verdict {
+  const host = enforcement.universe.outside.select({ type: 'entity', name: 'host' });
+  if (direction === 'ingress' && peers.subtract(host).isEmpty)
+    return { pod, direction, access: asked, because: 'own-node', citations: [] };
+
+  const access = commonAccess(enforcement.rowOf(direction, pod.id), peers).intersect(asked);
+  const isIsolated = enforcement.isolated[direction].has(pod.id);
+  const grants = enforcement.grantsBetween(direction, pod.id, peers).flatMap((grant): Citation[] => {
+    const { policy, rule } = grant;
+    const isOnPort = grant.access.overlaps(asked);
+    if (rule.denies ? !isOnPort : !access.isEmpty && !grant.access.overlaps(access)) return [];
+    const effect = rule.denies
+      ? 'denies'
+      : isOnPort && (!access.isEmpty || peers.subtract(grant.peers).isEmpty)
+        ? 'allows'
+        : 'allows-other';
+    return [{ ...cite(effect, policy, rule.field, pod), access: grant.access, reason: rule.reason }];
+  });
+  const cited = [...new Map(grants.map((each) => [`${each.policy} ${each.rule} ${each.access?.key}`, each])).values()];
+  const denials = cited.filter(({ effect }) => effect === 'denies');
+  if (!access.isEmpty) return { pod, direction, access, because: isIsolated ? 'rule' : 'open', citations: cited };
+  const isDenied =
+    denials.length > 0 &&
+    (asked !== Access.ALL ||
+      !isIsolated ||
+      cited.length > denials.length ||
+      denials.some((each) => each.access === asked));
+  if (isDenied)
+    return {
+      pod,
+      direction,
+      access,
+      because: 'deny-rule',
+      citations: [...denials, ...cited.filter(({ effect }) => effect === 'allows')],
+    };
+
+  const isolating = enforcement.layersOf(direction, pod.id).flatMap(({ isolatedBy }) => isolatedBy);
+  const citations = [
+    ...isolating.map((policy) => cite('isolates', policy, policy.subjectField, pod)),
+    ...cited,
+    ...(direction === 'egress' ? unwatched(enforcement, pod, peers) : []),
+  ];
+  return { pod, direction, access, because: 'no-rule', citations };
+}
