@@ -17,7 +17,15 @@ const mayImport = {
 };
 
 const importDirections = Object.entries(mayImport).map(([folder, allowed]) => {
-  const forbidden = [...Object.keys(mayImport), 'systems', 'cli', 'compile.js', 'catalogue.js', 'index.js']
+  const forbidden = [
+    ...Object.keys(mayImport),
+    'systems',
+    'cli',
+    'compile.js',
+    'catalogue.js',
+    'system-risks.js',
+    'index.js',
+  ]
     .filter((other) => other !== folder && !allowed.includes(other))
     .map((other) => other.replace('systems/', ''));
   const pattern = {

@@ -2,11 +2,11 @@ import { risksBetween } from '../analysis/risks/risks.js';
 import { risksNotCompared, unacceptedRisk, unusedAcceptance } from '../analysis/risks/rules.js';
 import { snapshotsToCompare } from '../analysis/risks/sides.js';
 import type { Risk } from '../analysis/risks/types.js';
-import { systems } from '../catalogue.js';
 import type { Output } from '../compile.js';
 import { originAt } from '../diagnostics/position.js';
 import type { Report } from '../diagnostics/rule.js';
 import { listOf, quote } from '../diagnostics/wording.js';
+import { systemRisks } from '../system-risks.js';
 import { readPublished } from '../tree/owned.js';
 
 function reportRisks(risks: readonly Risk[], { fleet }: Output, report: Report): void {
@@ -46,8 +46,7 @@ export function guard(output: Output, outDir: string, report: Report): boolean {
   const published = readPublished(outDir, report);
   if (!published) return false;
   const { snapshots, unread } = snapshotsToCompare(published, output, outDir);
-  const detectors = systems.flatMap((system) => system.risks);
-  const risks = snapshots ? risksBetween(...snapshots, detectors).risks : [];
+  const risks = snapshots ? risksBetween(...snapshots, systemRisks).risks : [];
   reportRisks(risks, output, report);
   if (unread.length === 0) {
     reportUnused(risks, output, report);

@@ -3,12 +3,21 @@ import { inspect } from 'node:util';
 import { Command, CommanderError } from 'commander';
 import { printable } from '../render/printable.js';
 import { checkCommand } from './commands/check.js';
+import { diffCommand } from './commands/diff.js';
+import { explainCommand } from './commands/explain.js';
+import { flowsCommand } from './commands/flows.js';
 import { synthCommand } from './commands/synth.js';
 import { EXIT, type ExitStatus } from './exit-status.js';
 import type { Session } from './session.js';
 import { claimTerminal, type Terminal } from './terminal.js';
 
-const COMMANDS: readonly ((session: Session) => Command)[] = [synthCommand, checkCommand];
+const COMMANDS: readonly ((session: Session) => Command)[] = [
+  synthCommand,
+  checkCommand,
+  flowsCommand,
+  explainCommand,
+  diffCommand,
+];
 
 function version(): string {
   const manifest = readFileSync(new URL('../../package.json', import.meta.url), 'utf8');

@@ -33,3 +33,34 @@ export function withSourceOptions(command: Command): Command {
     )
     .addOption(new Option('--format <format>', 'how to print diagnostics').choices(['text', 'json']).default('text'));
 }
+
+export function formatOption(formats: readonly string[]): Option {
+  return new Option('--format <format>', 'how to print the result').choices(formats).default('text');
+}
+
+export function repeated(value: string, earlier: readonly string[] = []): string[] {
+  if (value === '') throw new InvalidArgumentError('It cannot be empty.');
+  return [...earlier, value];
+}
+
+/** What every command that reads manifests takes. */
+export interface ReadingOptions {
+  readonly exclude?: readonly string[];
+  readonly multiCluster?: true;
+  readonly cilium?: string;
+  readonly clusterName?: string;
+}
+
+function parseVersion(value: string): string {
+  if (!/^v?1\.\d+(\.\d+\S*)?$/.test(value)) throw new InvalidArgumentError('Give a version such as 1.19.');
+  return value;
+}
+
+export function withReadingOptions(command: Command): Command {
+  return command
+    .optionsGroup('For manifests that Sitewright did not write:')
+    .option('--exclude <glob>', 'leave out these files or folders', repeated)
+    .option('--multi-cluster', 'each folder or file at the top is one cluster')
+    .option('--cilium <version>', 'the cluster runs this Cilium, although no manifest says so', parseVersion)
+    .addOption(new Option('--cluster-name <name>', "Cilium's name for the cluster").conflicts('multiCluster'));
+}

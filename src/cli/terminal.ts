@@ -4,6 +4,8 @@ import { EXIT, type ExitStatus } from './exit-status.js';
 export interface Terminal {
   /** For results. */
   readonly out: (text: string) => void;
+  /** For a result of any size. It keeps pace with the reader, and stops when the reader leaves. */
+  readonly stream: (pieces: Iterable<string>) => Promise<void>;
   /** For diagnostics and progress. */
   readonly err: (text: string) => void;
   /** Whether `err` takes colour. */
@@ -21,6 +23,8 @@ export function wantsColour({ NO_COLOR, FORCE_COLOR, TERM }: NodeJS.ProcessEnv, 
 
 /** A reader that leaves early, as `head` does, is no failure. A full disk is. */
 const READER_LEFT = /^(EPIPE|ECONNRESET|ERR_STREAM_DESTROYED|EOF)$/;
+
+const CHUNK_LENGTH = 1 << 16;
 
 /**
  * Takes stdout and `process.exit` for the command. The user's source runs in this process, and from here on what it
@@ -45,6 +49,19 @@ export function claimTerminal(): Terminal {
 
   return {
     out,
+    stream: async (pieces) => {
+      let chunk = '';
+      for (const piece of pieces) {
+        chunk += piece;
+        if (chunk.length < CHUNK_LENGTH) continue;
+        out(chunk);
+        chunk = '';
+        if (await writes.at(-1)) return;
+        void writes.pop();
+      }
+      out(chunk);
+      await writes.at(-1);
+    },
     err,
     // On a pipe isTTY is undefined, whatever its type says, and picocolors would take that for "decide yourself".
     colour: wantsColour(process.env, stderr.isTTY === true),

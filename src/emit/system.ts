@@ -1,6 +1,4 @@
 import type { Construct } from 'constructs';
-// eslint-disable-next-line no-restricted-imports -- Only a type, so the emitter still shares no code with the reader.
-import type { RiskDetector } from '../analysis/risks/types.js';
 import type { Report, Rule } from '../diagnostics/rule.js';
 import type { Source } from '../model/source.js';
 import type { Places } from '../plan/topology.js';
@@ -55,7 +53,5 @@ export interface System {
   /** The heading of its rules in the rule reference. */
   readonly title: string;
   readonly rules: readonly Rule[];
-  /** They see only manifests and facts, so `diff` runs them too, on any tree. */
-  readonly risks: readonly RiskDetector[];
   expand(source: Source, places: Places, report: Report): Expansion;
 }

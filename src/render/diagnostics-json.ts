@@ -1,18 +1,20 @@
+import type { Notice } from '../analysis/input/types.js';
 import type { Diagnostic } from '../diagnostics/diagnostic.js';
+import { asJson } from './json.js';
 import { shownPath } from './paths.js';
-import { printable } from './printable.js';
 
 /** Every entry has every key, so a diagnostic with no position has nulls. */
+export function diagnosticEntry({ code, severity, message, hint, position }: Diagnostic, cwd: string): object {
+  const file = position ? shownPath(position.file, cwd) : null;
+  return { code, severity, message, hint, file, line: position?.line ?? null, column: position?.column ?? null };
+}
+
+export function unevaluatedEntry(notice: Notice, cwd: string): object {
+  const { rule, object, message, hint } = notice;
+  const { file, line } = notice.position();
+  return { code: rule.code, object, message, hint, file: shownPath(file, cwd), line };
+}
+
 export function diagnosticsAsJson(diagnostics: readonly Diagnostic[], cwd: string): string {
-  const entries = diagnostics.map(({ code, severity, message, hint, position }) => ({
-    code,
-    severity,
-    message,
-    hint,
-    file: position ? shownPath(position.file, cwd) : null,
-    line: position?.line ?? null,
-    column: position?.column ?? null,
-  }));
-  // JSON.stringify leaves the controls above U+007E as they are.
-  return `${JSON.stringify({ diagnostics: entries }, undefined, 2).split('\n').map(printable).join('\n')}\n`;
+  return asJson({ diagnostics: diagnostics.map((each) => diagnosticEntry(each, cwd)) });
 }

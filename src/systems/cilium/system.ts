@@ -5,7 +5,6 @@ import type { Plan } from '../../plan/types.js';
 import { crdsFrom, poolLayer, releaseLayer } from './layers.js';
 import { writePolicy } from './policy.js';
 import { resolveCilium, type CiliumFleet, type Installation } from './resolve.js';
-import { ciliumRisks } from './risks.js';
 import { addressChecks, checkPoolRanges } from './rules/addresses.js';
 import { httpPathTooComplex } from './rules/http.js';
 import { checkInstallationProps, installationChecks } from './rules/installation.js';
@@ -48,7 +47,6 @@ function contribution(installation: Installation, fleet: CiliumFleet, plan: Plan
 export const ciliumSystem: System = {
   title: 'Cilium and ClusterMesh',
   rules: checks,
-  risks: [ciliumRisks],
   expand(source, places, report) {
     const fleet = resolveCilium(source, places, report);
     return {

@@ -1,0 +1,45 @@
+import { Command } from 'commander';
+import { formatOption, parsePath, repeated, withReadingOptions, type ReadingOptions } from '../options.js';
+import type { Session } from '../session.js';
+
+const FORMATS = ['text', 'json', 'md', 'csv', 'dot', 'mermaid'] as const;
+
+export interface FlowsOptions extends ReadingOptions {
+  readonly format: (typeof FORMATS)[number];
+  readonly from?: readonly string[];
+  readonly to?: readonly string[];
+  readonly cluster?: readonly string[];
+  readonly all?: true;
+  readonly fold: boolean;
+}
+
+const EXAMPLES = `
+Examples:
+  sitewright flows --to shop/payment               who can reach it, in any cluster
+  sitewright flows --from entity:world             what the world can reach
+  kustomize build apps/prod | sitewright flows -   manifests that Sitewright did not write`;
+
+export function flowsCommand(session: Session): Command {
+  const command = new Command('flows')
+    .summary('list who can reach whom, from manifests')
+    .description('Lists who can reach whom. A flow is listed when the policies at both ends allow it.')
+    .argument('[path]', 'a generated tree, a folder or file of manifests, or - for stdin', parsePath, 'dist')
+    .option(
+      '--from <peer>',
+      'only these callers: [cluster/]namespace[/name] with * as a wildcard, an address, fqdn:… or entity:…',
+      repeated,
+    )
+    .option('--to <peer>', 'only these callees', repeated)
+    .option('--cluster <name>', 'only flows with an end in this cluster', repeated)
+    .option('--all', "add DNS, each workload's flow to itself, and the pods that no manifest shows")
+    .option('--no-fold', 'a line for every flow, without folding clusters and groups')
+    .addOption(formatOption(FORMATS))
+    .addHelpText('after', EXAMPLES);
+  return withReadingOptions(command).action(async (path: string, options: FlowsOptions) => {
+    const [{ reading }, { listFlows }] = await Promise.all([
+      import('../reading/input.js'),
+      import('../reading/flows.js'),
+    ]);
+    await reading(session, options.format, () => listFlows(session, path, options));
+  });
+}

@@ -1,0 +1,89 @@
+import { existsSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { compareFleets, type Difference } from '../../analysis/diff/compare.js';
+import { isEmptyRelation } from '../../analysis/flows/relation.js';
+import { gitFiles, isGitRef, UnreadableInput } from '../../analysis/input/file-sets.js';
+import { ParseCache } from '../../analysis/input/snapshot.js';
+import type { FileSet } from '../../analysis/input/types.js';
+import type { Fleet } from '../../analysis/fleet/fleet.js';
+import { quote } from '../../diagnostics/wording.js';
+import { diffAsJson } from '../../render/diff/json.js';
+import { diffAsMarkdown } from '../../render/diff/markdown.js';
+import { reviewOf } from '../../render/diff/review.js';
+import { diffAsText } from '../../render/diff/text.js';
+import { shownPath } from '../../render/paths.js';
+import { systemRisks } from '../../system-risks.js';
+import type { DiffOptions, Finding } from '../commands/diff.js';
+import { EXIT } from '../exit-status.js';
+import type { Session } from '../session.js';
+import { concludeReading, filesAt, fleetIn, isEmpty, nonEmpty, refuseUnreadable } from './input.js';
+
+const DEFAULT_FOLDER = 'dist';
+
+function isOnDisk(side: string, cwd: string): boolean {
+  return side === '-' || existsSync(resolve(cwd, side));
+}
+
+/** A side is a path if there is one, and otherwise `REF` or `REF:PATH`. */
+function filesOf(side: string, folder: string, cwd: string, options: DiffOptions): FileSet {
+  const isMeantAsPath = side === DEFAULT_FOLDER || /^(\.{0,2}[\\/]|[A-Za-z]:[\\/])/.test(side);
+  if (isOnDisk(side, cwd) || (isMeantAsPath && !isGitRef(side, cwd))) return filesAt(side, cwd, options);
+  const [, ref = side, path = folder] = /^([^:]+):(.*)$/s.exec(side) ?? [];
+  try {
+    return gitFiles(ref, path || '.', cwd, options.exclude);
+  } catch (error) {
+    if (!(error instanceof UnreadableInput)) throw error;
+    throw new UnreadableInput(`There is no file or folder ${quote(side)}. ${error.message}`, error.hint);
+  }
+}
+
+/** Peers of a generated tree have a cluster in their name, so against plain manifests every flow would differ. */
+function checkComparable(base: Fleet, head: Fleet): void {
+  const isNamed = ({ clusters }: Fleet): boolean => clusters.some(({ name }) => name !== undefined);
+  if (isEmpty(base) || isEmpty(head) || isNamed(base) === isNamed(head)) return;
+  const [tree, plain] = isNamed(base) ? [base, head] : [head, base];
+  throw new UnreadableInput(
+    `${quote(tree.snapshot.label)} is a tree of clusters, and ${quote(plain.snapshot.label)} is the manifests of one.`,
+    "Name one cluster's folder of the tree, or add --multi-cluster if the other has a folder for each cluster.",
+  );
+}
+
+function has(difference: Difference, finding: Finding): boolean {
+  if (finding === 'risk') return difference.risks.some(({ accepted }) => accepted === undefined);
+  if (finding === 'rollout') return difference.outages.length > 0;
+  return finding === 'unevaluated' ? difference.unevaluated.length > 0 : !isEmptyRelation(difference[finding].flows);
+}
+
+export async function showDiff(
+  session: Session,
+  base: string,
+  head: string | undefined,
+  options: DiffOptions,
+): Promise<void> {
+  const { cwd, terminal } = session;
+  const { format, failOn = [] } = options;
+  // A ref is read at the folder that the other side names.
+  const named = [head, base].find((side) => side !== undefined && side !== '-' && isOnDisk(side, cwd));
+  const folder = shownPath(resolve(cwd, options.path ?? named ?? DEFAULT_FOLDER), cwd);
+  const cache = new ParseCache();
+  const read = (side: string): Fleet => fleetIn(filesOf(side, folder, cwd, options), options, cache);
+  const [before, after] = [read(base), read(head ?? options.path ?? DEFAULT_FOLDER)];
+  if (refuseUnreadable(session, format, [before, after])) return;
+  // Everything may have been added, or removed. But a pipe that failed, or a wrong path on both sides, is neither.
+  if (isEmpty(before) || head === '-') nonEmpty(after);
+  if (base === '-') nonEmpty(before);
+  checkComparable(before, after);
+
+  const difference = compareFleets(before, after, systemRisks);
+  if (format === 'json') await terminal.stream(diffAsJson(difference, cwd));
+  else
+    await terminal.stream([
+      format === 'md' ? diffAsMarkdown(reviewOf(difference), difference) : diffAsText(reviewOf(difference)),
+    ]);
+
+  const failed = failOn.filter((finding) => has(difference, finding));
+  const empty = [before, after].filter(isEmpty).map(({ snapshot }) => `${snapshot.label} holds no manifests.`);
+  if (format !== 'json') concludeReading(session, difference.unevaluated, empty.join(' '));
+  if (failed.length > 0 && format !== 'json') terminal.err(`Failing because of --fail-on ${failed.join(',')}.\n`);
+  session.status = failed.length > 0 ? EXIT.errors : EXIT.fine;
+}

@@ -1,0 +1,84 @@
+import { existsSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { readFleet, type Fleet } from '../../analysis/fleet/fleet.js';
+import { UnknownPeer } from '../../analysis/flows/peer-names.js';
+import { diskFiles, stdinFiles, UnreadableInput } from '../../analysis/input/file-sets.js';
+import { readSnapshot, type ParseCache } from '../../analysis/input/snapshot.js';
+import type { FileSet, Notice } from '../../analysis/input/types.js';
+import { diagnosticOf } from '../../analysis/notices.js';
+import { unknownPeer } from '../../analysis/rules.js';
+import type { Diagnostic } from '../../diagnostics/diagnostic.js';
+import { countOf, quote } from '../../diagnostics/wording.js';
+import { groupBy } from '../../util/collections.js';
+import { conclude } from '../conclude.js';
+import type { ReadingOptions } from '../options.js';
+import type { Session } from '../session.js';
+
+/** A terminal shows this many warnings of one code. JSON has them all. */
+const MOST_OF_A_CODE = 10;
+
+export function filesAt(path: string, cwd: string, { exclude }: ReadingOptions): FileSet {
+  if (path === '-') return stdinFiles();
+  if (path === 'dist' && !existsSync(resolve(cwd, path))) {
+    throw new UnreadableInput(
+      'There is no folder "dist" here.',
+      'Run "sitewright synth" first, or name a folder of manifests.',
+    );
+  }
+  return diskFiles(resolve(cwd, path), path, exclude);
+}
+
+export function fleetIn(
+  files: FileSet,
+  { multiCluster, cilium, clusterName }: ReadingOptions,
+  cache?: ParseCache,
+): Fleet {
+  return readFleet(readSnapshot(files, { multiCluster, cache }), { cilium, clusterName });
+}
+
+export function errorsOf({ notices }: Fleet): Notice[] {
+  return notices.filter(({ rule }) => rule.severity === 'error');
+}
+
+export function isEmpty({ snapshot }: Fleet): boolean {
+  return snapshot.clusters.every(({ manifests }) => manifests.length === 0);
+}
+
+/** An empty answer would read as "nobody can reach anything". */
+export function nonEmpty(fleet: Fleet): Fleet {
+  if (!isEmpty(fleet) || errorsOf(fleet).length > 0) return fleet;
+  const [{ hint = 'Name a folder or a file of YAML or JSON manifests.' } = {}] = fleet.notices;
+  throw new UnreadableInput(`${quote(fleet.snapshot.label)} holds no Kubernetes object.`, hint);
+}
+
+/** Prints notices for people, with `summary` as the last line, and sets the exit status. */
+export function concludeReading(session: Session, notices: readonly Notice[], summary?: string): void {
+  const shown = [...groupBy(notices, ({ rule }) => rule).values()].flatMap((alike) =>
+    alike[0].rule.severity === 'error' ? alike : alike.slice(0, MOST_OF_A_CODE),
+  );
+  const hidden = notices.length - shown.length;
+  const more = hidden > 0 ? `--format json has ${countOf(hidden, 'more warning')}.` : undefined;
+  conclude(session, 'text', {
+    diagnostics: shown.map(diagnosticOf),
+    summary: [more, summary].filter(Boolean).join(' '),
+  });
+}
+
+/** Runs a command that reads manifests, and reports input that it cannot start on. */
+export async function reading(session: Session, format: string, run: () => Promise<void>): Promise<void> {
+  try {
+    await run();
+  } catch (error) {
+    if (!(error instanceof UnreadableInput || error instanceof UnknownPeer)) throw error;
+    const { code, severity } = error instanceof UnknownPeer ? unknownPeer : error.rule;
+    const diagnostic: Diagnostic = { code, severity, message: error.message, hint: error.hint };
+    conclude(session, format === 'json' ? 'json' : 'text', { diagnostics: [diagnostic] });
+  }
+}
+
+/** For a command whose answer would mislead if a file were left out. Gives true if it has reported errors. */
+export function refuseUnreadable(session: Session, format: string, fleets: readonly Fleet[]): boolean {
+  const diagnostics = fleets.flatMap(errorsOf).map(diagnosticOf);
+  if (diagnostics.length > 0) conclude(session, format === 'json' ? 'json' : 'text', { diagnostics });
+  return diagnostics.length > 0;
+}

@@ -1,0 +1,75 @@
+import { reasonsFor, type Shift } from '../../analysis/diff/compare.js';
+import { widthBetween, WIDTHS, type Width } from '../../analysis/diff/widths.js';
+import { blocksOf, type Block } from '../../analysis/flows/blocks.js';
+import { Listing } from '../../analysis/flows/listing.js';
+import type { Folding } from '../../analysis/flows/parties.js';
+import { Access } from '../../analysis/sets/access.js';
+import { sentenceList } from '../../diagnostics/wording.js';
+import { groupBy } from '../../util/collections.js';
+import { linesOf, type Line } from '../flows/lines.js';
+
+/** A reviewer should see each name unless there are many. */
+export const DIFF_FOLDING: Folding = { leastGroup: 8, mostParties: 50 };
+
+export interface ReasonedLine extends Pick<Line, 'from' | 'to' | 'ports'> {
+  readonly reasons: readonly string[];
+}
+
+export interface FlowGroup {
+  readonly title: string;
+  readonly lines: readonly ReasonedLine[];
+}
+
+const TITLES: Readonly<Record<Width | 'dns', string>> = {
+  'from-outside': 'From outside',
+  'across-clusters': 'Across clusters',
+  'across-namespaces': 'Across namespaces',
+  'to-outside': 'To outside',
+  'within-namespace': 'Within a namespace',
+  dns: 'DNS',
+};
+
+/** A line that stands for several clusters names them, since it is not under a heading that does. */
+export function withClusters({ from, to, ports, clusters = [] }: Line): Pick<Line, 'from' | 'to' | 'ports'> {
+  return { from, to, ports: clusters.length > 1 ? `${ports} in ${sentenceList(clusters, Infinity)}` : ports };
+}
+
+function isDns({ to, access }: Block, { enforcement: { population } }: Shift): boolean {
+  const cluster = to.isOutside ? undefined : population.clusterNamed(to.cluster);
+  return (
+    !!cluster &&
+    to.ids.subtract(population.resolversOf(cluster)).isEmpty &&
+    access.subtract(Access.port(cluster.resolver.port, 'TCP', 'UDP')).isEmpty
+  );
+}
+
+/** Widest first. The count is of flows, not of lines. */
+export function flowGroupsOf(shift: Shift): { count: number; groups: FlowGroup[] } {
+  const { universe, population } = shift.enforcement;
+  const listing = new Listing(universe, shift.flows);
+  const blocks = blocksOf(listing, population.all, DIFF_FOLDING);
+  const reasons = new Map(
+    blocks.map((block) => [block, reasonsFor(shift, block.from.ids, block.to.ids, block.access)]),
+  );
+  const byWidth = groupBy(blocks, (block) =>
+    isDns(block, shift) ? 'dns' : widthBetween(block.from, block.to, universe),
+  );
+  const groups = [...WIDTHS, 'dns' as const].flatMap((width) => {
+    // From every address is wider than from a few.
+    const own =
+      byWidth
+        .get(width)
+        ?.toSorted((a, b) =>
+          width === 'from-outside'
+            ? Number(b.from.label === 'entity:world') - Number(a.from.label === 'entity:world')
+            : 0,
+        ) ?? [];
+    const lines = linesOf(own, true, (block) => JSON.stringify(reasons.get(block)));
+    const reasoned = lines.map((line) => ({
+      ...withClusters(line),
+      reasons: width === 'dns' ? [] : (reasons.get(line.blocks[0]) ?? []),
+    }));
+    return lines.length > 0 ? [{ title: TITLES[width], lines: reasoned }] : [];
+  });
+  return { count: listing.count(), groups };
+}

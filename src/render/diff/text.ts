@@ -1,0 +1,50 @@
+import { formatCount } from '../../diagnostics/wording.js';
+import { alignLines } from '../flows/lines.js';
+import { printable } from '../printable.js';
+import type { ReasonedLine } from './flow-groups.js';
+import type { Item, Review, Section } from './review.js';
+
+const MOST_REASONS = 3;
+const MOST_MINOR_ITEMS = 40;
+const MARKS = new Map([
+  ['Opened', '+'],
+  ['Closed', '-'],
+]);
+
+/** Each line of a user's text is indented, so that none can pass for a flow. */
+function indented(text: string, indent: string): string[] {
+  return text.split(/\r?\n/).map((line) => indent + printable(line));
+}
+
+function flowLines(lines: readonly ReasonedLine[], mark: string): string[] {
+  return alignLines(lines).flatMap((line, index) => {
+    const reasons = lines[index]?.reasons ?? [];
+    const shown = reasons.length > MOST_REASONS ? [...reasons.slice(0, MOST_REASONS), '…'] : reasons;
+    return [`  ${mark} ${line}`, ...shown.flatMap((reason) => indented(reason, '      # '))];
+  });
+}
+
+function itemLines({ id, text, hint, lines = [] }: Item): string[] {
+  const [head, detail] = id === undefined ? [text, []] : [id, [text]];
+  return [
+    `  ${printable(head)}`,
+    ...flowLines(lines, '!'),
+    ...[...detail, hint ?? []].flat().flatMap((each) => indented(each, '    ')),
+  ];
+}
+
+function sectionLines({ title, isUrgent, groups = [], items = [] }: Section): string[] {
+  const shown = isUrgent ? items : items.slice(0, MOST_MINOR_ITEMS);
+  return [
+    title,
+    ...groups.flatMap((group) => [`  ${group.title}`, ...flowLines(group.lines, MARKS.get(title) ?? ' ')]),
+    ...shown.flatMap(itemLines),
+    ...(shown.length < items.length
+      ? [`  … and ${formatCount(items.length - shown.length)} more, which --format json lists.`]
+      : []),
+  ];
+}
+
+export function diffAsText({ headline, sections }: Review): string {
+  return [...sections.map(sectionLines), [headline]].map((lines) => `${lines.join('\n')}\n`).join('\n');
+}

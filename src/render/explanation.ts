@@ -1,0 +1,115 @@
+import type { Explanation } from '../analysis/explain/explain.js';
+import type { Citation, Verdict } from '../analysis/explain/verdict.js';
+import { Access, describeAccess } from '../analysis/sets/access.js';
+import type { Position } from '../diagnostics/position.js';
+import { accessEntry } from './flows/records.js';
+import { shownPath } from './paths.js';
+import { printable } from './printable.js';
+
+const MOST_ISOLATING_POLICIES = 3;
+
+const BECAUSE: Readonly<Record<Verdict['because'], string>> = {
+  open: 'no policy isolates it',
+  'own-node': 'a pod always accepts its own node',
+  rule: 'by a rule',
+  'deny-rule': 'by a deny rule',
+  'no-rule': 'it is isolated, and no rule allows this',
+};
+
+function placeOf({ file, line }: Position, cwd: string): string {
+  return `${shownPath(file, cwd)}:${line}`;
+}
+
+function effectOf({ effect, access }: Citation): string {
+  const ports = access ? describeAccess(access) : '';
+  const words = {
+    allows: `allows ${ports}`,
+    denies: `denies ${ports}`,
+    isolates: 'isolates it',
+    'allows-other': `allows only ${ports}, or only part of the peer`,
+    'lacks-dns': 'names it, but no DNS rule watches the look-up',
+  };
+  return words[effect];
+}
+
+function verdictLines(verdict: Verdict | undefined, asked: Access, cwd: string): string[] {
+  if (!verdict) return [];
+  const { pod, direction, access, because, citations } = verdict;
+  const outcome = access.isEmpty ? 'blocked' : access === asked ? 'allowed' : `allowed on ${describeAccess(access)}`;
+  const hidden = citations.filter(({ effect }) => effect === 'isolates').slice(MOST_ISOLATING_POLICIES);
+  return [
+    '',
+    `${direction === 'egress' ? 'Egress' : 'Ingress'} at ${pod.name}: ${outcome}${because.endsWith('rule') && because !== 'no-rule' ? ' ' : ', as '}${BECAUSE[because]}`,
+    ...citations
+      .filter((citation) => !hidden.includes(citation))
+      .flatMap((citation) => [
+        `  ${placeOf(citation.position, cwd)}`,
+        `    ${citation.policy}, ${citation.rule}: ${effectOf(citation)}`,
+        ...(citation.reason?.split('\n').map((line) => `    # ${line}`) ?? []),
+      ]),
+    ...(hidden.length > 0 ? [`  ${hidden.length} more policies isolate it too.`] : []),
+  ];
+}
+
+export function explanationAsText(explanation: Explanation, cwd: string): string {
+  const { from, to, asked, access, egress, ingress, isConnected, notes, remedy, hops } = explanation;
+  const outcome = access.isEmpty
+    ? 'blocked'
+    : access === asked && asked !== Access.ALL
+      ? 'allowed'
+      : `allowed on ${describeAccess(access)}`;
+  const isCrossed = access.isEmpty && [egress, ingress].every((verdict) => verdict && !verdict.access.isEmpty);
+  const lines = [
+    `${from.name} → ${to.name}${asked === Access.ALL ? '' : ` on ${describeAccess(asked)}`}: ${outcome}`,
+    ...(isConnected ? [] : ['', 'The two clusters share no mesh.']),
+    ...verdictLines(egress, asked, cwd),
+    ...verdictLines(ingress, asked, cwd),
+    ...(isCrossed ? ['', 'The two ends allow nothing in common.'] : []),
+    ...notes.flatMap((note) => ['', note]),
+    ...(remedy ? ['', remedy.advice, ...(remedy.code?.text.split('\n').map((line) => `  ${line}`) ?? [])] : []),
+    ...(hops.length > 0 ? ['', 'Across clusters, look at these in order:'] : []),
+    ...hops.flatMap(({ text, position, command }, index) => [
+      `  ${index + 1}. ${text}`,
+      ...(position ? [`     ${placeOf(position, cwd)}`] : []),
+      `     $ ${command}`,
+    ]),
+  ];
+  return `${lines.map(printable).join('\n')}\n`;
+}
+
+function positionEntry(position: Position | undefined, cwd: string): object {
+  return { file: position ? shownPath(position.file, cwd) : null, line: position?.line ?? null };
+}
+
+function verdictEntry(verdict: Verdict | undefined, cwd: string): object | null {
+  if (!verdict) return null;
+  const rules = verdict.citations.map(({ effect, policy, rule, position, access, reason }) => ({
+    effect,
+    policy,
+    rule,
+    ...positionEntry(position, cwd),
+    ...(access && accessEntry(access)),
+    reason,
+  }));
+  return { allowed: !verdict.access.isEmpty, because: verdict.because, ...accessEntry(verdict.access), rules };
+}
+
+export function explanationEntry(
+  { from, to, access, egress, ingress, isConnected, notes, remedy, hops }: Explanation,
+  cwd: string,
+): object {
+  return {
+    from: from.name,
+    to: to.name,
+    allowed: !access.isEmpty,
+    ...accessEntry(access),
+    connected: isConnected,
+    egress: verdictEntry(egress, cwd),
+    ingress: verdictEntry(ingress, cwd),
+    notes,
+    remedy: remedy
+      ? { advice: remedy.advice, language: remedy.code?.language ?? null, code: remedy.code?.text ?? null }
+      : null,
+    hops: hops.map(({ name, text, position, command }) => ({ name, text, ...positionEntry(position, cwd), command })),
+  };
+}

@@ -1,0 +1,47 @@
+import { printable } from './printable.js';
+
+const LONGEST_TEXT = 600;
+
+/** All that Markdown, a table or HTML would act on. GitHub adds mentions, references and formulas. */
+const SPECIAL = /[&<>|`*_~[\]\\!#@$]/g;
+
+/** What GitHub turns into a link, a mention or an emoji after it has read the entities. Only `<code>` stops that. */
+const LINKED = /[@#]|:\/\/|www\.|:\w+:|\bGH-\d/i;
+
+function oneLine(text: string): string {
+  const characters = [...text.trim().replace(/\s*\n\s*/g, ' ')];
+  return printable(
+    characters.length > LONGEST_TEXT ? `${characters.slice(0, LONGEST_TEXT).join('')}…` : characters.join(''),
+  );
+}
+
+function escaped(text: string): string {
+  return text.replace(SPECIAL, (character) => `&#${character.charCodeAt(0)};`);
+}
+
+/** A name or a value, fit for a table's cell. */
+export function code(text: string): string {
+  const line = oneLine(text);
+  return /^[\p{L}\p{N} .,:;=/*(){}[\]_…-]+$/u.test(line) && !line.includes('](')
+    ? `\`${line}\``
+    : `<code>${escaped(line)}</code>`;
+}
+
+/** Prose that may hold users' text. It stays text, on one line, wherever it is put. */
+export function prose(text: string): string {
+  const words = oneLine(text)
+    .split(' ')
+    .map((word) => (LINKED.test(word) ? `<code>${escaped(word)}</code>` : escaped(word)));
+  // At the start of a list item, these would begin another list.
+  return words
+    .join(' ')
+    .replace(/^(\d*)([-+.)])(?= )/, (_, digits: string, mark: string) => `${digits}&#${mark.charCodeAt(0)};`);
+}
+
+export function tableRow(cells: readonly string[]): string {
+  return `| ${cells.join(' | ')} |`;
+}
+
+export function tableHead(titles: readonly string[]): string[] {
+  return [tableRow(titles), `|${titles.map(() => '---|').join('')}`];
+}
