@@ -4,7 +4,7 @@ import { rowAt } from '../flows/relation.js';
 import { formatField } from '../policy/field.js';
 import { isAboutPod, isPositive } from '../policy/selector.js';
 import { describeAccess } from '../sets/access.js';
-import { IdSet } from '../sets/id-set.js';
+import type { IdSet } from '../sets/id-set.js';
 import { intersectRows, rowOf } from '../sets/row.js';
 import { halfFlow } from './rules.js';
 import { nameSome, type FaultFinder, type Scene } from './scene.js';
@@ -43,8 +43,8 @@ function isDenied(grant: Grant, scene: Scene): boolean {
 export const halfFlows: FaultFinder = function* (scene) {
   const { universe } = scene.enforcement;
   const naming = scene.allowances.filter(({ peer, peers, subjects }) => {
-    const pods = IdSet.union([peers.intersect(universe.shown), subjects.intersect(universe.shown)]);
-    const isBetweenTwo = pods.size > 1 && peers.overlaps(universe.shown) && subjects.overlaps(universe.shown);
+    const [own, others] = [subjects.intersect(universe.shown), peers.intersect(universe.shown)];
+    const isBetweenTwo = !own.isEmpty && !others.isEmpty && (own.size + others.size > 2 || own.first !== others.first);
     return peer.type === 'pods' && peer.selector.some(isPositive) && isBetweenTwo;
   });
   for (const grants of groupBy(naming, ({ peer }) => peer).values()) {

@@ -5,7 +5,17 @@ import type { Slot } from '../peers/slots.js';
 import type { Universe } from '../peers/universe.js';
 import { Access } from '../sets/access.js';
 import { IdSet } from '../sets/id-set.js';
-import { accessAt, NO_ROW, peersIn, restrict, rowOf, segmentsOf, subtractRows, type Row } from '../sets/row.js';
+import {
+  accessAt,
+  countPeers,
+  NO_ROW,
+  peersIn,
+  restrict,
+  rowOf,
+  segmentsOf,
+  subtractRows,
+  type Row,
+} from '../sets/row.js';
 import { OutsideNames, type OutsidePeer } from './outside-names.js';
 import { mapRows, rowAt, withoutImplied, type Relation, type Side } from './relation.js';
 
@@ -99,9 +109,9 @@ export class Listing {
   /** How many `flows` would give, without going through them. */
   count(): number {
     return this.universe.slots.reduce((sum, pod) => {
-      const callees = peersIn(this.calleesOf(pod));
+      const callees = this.calleesOf(pod);
       const outside = this.outsideOf(pod, 'inbound').length + this.outsideOf(pod, 'outbound').length;
-      return sum + outside + callees.size - Number(this.hidesSelf && callees.has(pod.id));
+      return sum + outside + countPeers(callees) - Number(this.hidesSelf && !accessAt(callees, pod.id).isEmpty);
     }, 0);
   }
 

@@ -108,7 +108,17 @@ export class Parties {
     const namespace = pods.subtract(this.universe.inNamespace(first)).isEmpty ? first.namespace : undefined;
     const noun = pods.subtract(this.universe.shown).isEmpty ? 'workloads' : 'peers';
     const label = `(${formatCount(pods.size)} ${noun}: ${this.sample(pods, cluster === undefined)})`;
-    return { key: pods.key, cluster, namespace, label, ids: pods, isOutside: false };
+    const { outline } = pods;
+    const looseLabel = outline === pods ? undefined : `(nearly all of ${this.several(outline).label.slice(1)}`;
+    return {
+      key: `${outline.key}${looseLabel ? '~' : ''}`,
+      cluster,
+      namespace,
+      label,
+      looseLabel,
+      ids: pods,
+      isOutside: false,
+    };
   }
 
   private sample(pods: IdSet, withCluster: boolean = false): string {

@@ -161,8 +161,11 @@ export class Access {
 
 /** As in `TCP/80, UDP/53` or `TCP/443, TCP/8080 (GET /health)`. */
 export function describeAccess(access: Access): string {
-  const whole = access.subtract(access.limitedPorts).portNames.map((name) => (name === 'all' ? 'all ports' : name));
-  return [...whole, ...access.http.map(({ ports, requests }) => `${ports.join(', ')} (${requests.join('; ')})`)].join(
+  const whole = access.subtract(access.limitedPorts);
+  const [names, lacking] = [whole.portNames, Access.ALL.subtract(whole).portNames];
+  const isNearlyAll = lacking.length < names.length && !lacking.some((name) => /\/1-|-65535$/.test(name));
+  const words = isNearlyAll ? [`all ports${lacking.length > 0 ? ` but ${lacking.join(' and ')}` : ''}`] : names;
+  return [...words, ...access.http.map(({ ports, requests }) => `${ports.join(', ')} (${requests.join('; ')})`)].join(
     ', ',
   );
 }

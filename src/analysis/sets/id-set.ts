@@ -1,5 +1,10 @@
+import { createHash } from 'node:crypto';
+
 /** Sets with more runs than this are worth remembering results for. */
 const MANY_RUNS = 32;
+
+/** A set with more runs than this is not copied to take a few members out of it. */
+const VERY_MANY_RUNS = 256;
 
 type Memo = WeakMap<IdSet, WeakMap<IdSet, IdSet>>;
 const [INTERSECTIONS, DIFFERENCES]: [Memo, Memo] = [new WeakMap(), new WeakMap()];
@@ -29,7 +34,16 @@ export class IdSet {
   private cachedSize: number | undefined;
 
   /** The start of each run and the number after its end, strictly rising. */
-  private constructor(private readonly edges: readonly number[]) {}
+  protected constructor(private readonly ownEdges: readonly number[]) {}
+
+  protected get edges(): readonly number[] {
+    return this.ownEdges;
+  }
+
+  /** For a set that is a shared one less a few members, the shared one. */
+  get outline(): IdSet {
+    return this;
+  }
 
   /** `end` is not included. */
   static range(start: number, end: number): IdSet {
@@ -71,9 +85,11 @@ export class IdSet {
     return this.edges[0];
   }
 
-  /** Equal for equal sets. */
+  /** Sets with one key are equal. So are the keys of equal sets, unless one has an `outline` of its own. */
   get key(): string {
-    return (this.cachedKey ??= this.edges.join());
+    // V8 hashes a very long string by its length alone.
+    const digest = (): string => createHash('sha256').update(Int32Array.from(this.edges)).digest('base64');
+    return (this.cachedKey ??= this.runCount > VERY_MANY_RUNS ? digest() : this.edges.join());
   }
 
   runs(): [start: number, end: number][] {
@@ -105,6 +121,7 @@ export class IdSet {
 
   intersect(other: IdSet): IdSet {
     if (this === other) return this;
+    if (other.outline !== other) return other.intersect(this);
     if (this.liesApartFrom(other)) return IdSet.EMPTY;
     const [few, many] = this.runCount <= other.runCount ? [this, other] : [other, this];
     if (few.encloses(many)) return many;
@@ -115,8 +132,13 @@ export class IdSet {
   }
 
   subtract(other: IdSet): IdSet {
+    if (other instanceof Punctured) return other.takenFrom(this);
     if (this.liesApartFrom(other)) return this;
     if (this === other || other.encloses(this)) return IdSet.EMPTY;
+    if (this.runCount > VERY_MANY_RUNS && other.size <= MANY_RUNS) {
+      const holes = other.intersect(this);
+      return holes.isEmpty ? this : new Punctured(this, holes);
+    }
     const compute = (): IdSet => (this.overlaps(other) ? this.select(other, false) : this);
     return this.size <= MANY_RUNS ? compute() : remembered(DIFFERENCES, this, other, compute);
   }
@@ -164,5 +186,78 @@ export class IdSet {
     }
     const result = new IdSet(edges);
     return result.size === this.size ? this : result;
+  }
+}
+
+/**
+ * A scattered set less a few of its members. "All of a tier but the three that this pod calls" differs for each pod,
+ * and a copy for each would cost the square of the fleet.
+ */
+class Punctured extends IdSet {
+  private copied: readonly number[] | undefined;
+
+  constructor(
+    private readonly whole: IdSet,
+    private readonly holes: IdSet,
+  ) {
+    super([]);
+  }
+
+  protected override get edges(): readonly number[] {
+    return (this.copied ??= IdSet.of(this).runs().flat());
+  }
+
+  override get outline(): IdSet {
+    return this.whole;
+  }
+
+  override get isEmpty(): boolean {
+    return false;
+  }
+
+  override get runCount(): number {
+    return this.whole.runCount;
+  }
+
+  override get size(): number {
+    return this.whole.size - this.holes.size;
+  }
+
+  override get first(): number | undefined {
+    return this.take(1)[0];
+  }
+
+  override get key(): string {
+    return `${this.whole.key}-${this.holes.key}`;
+  }
+
+  override *[Symbol.iterator](): Generator<number> {
+    for (const id of this.whole) if (!this.holes.has(id)) yield id;
+  }
+
+  override has(id: number): boolean {
+    return this.whole.has(id) && !this.holes.has(id);
+  }
+
+  override intersect(other: IdSet): IdSet {
+    const common =
+      other instanceof Punctured
+        ? this.whole.intersect(other.whole).subtract(other.holes)
+        : this.whole.intersect(other);
+    return this.orSame(common.subtract(this.holes));
+  }
+
+  override subtract(other: IdSet): IdSet {
+    if (other.size > MANY_RUNS) return this.orSame(this.whole.subtract(other).subtract(this.holes));
+    return this.orSame(this.whole.subtract(IdSet.union([this.holes, other.intersect(this.whole)])));
+  }
+
+  takenFrom(other: IdSet): IdSet {
+    const left = IdSet.union([other.subtract(this.whole), this.holes.intersect(other)]);
+    return left.size === other.size ? other : left;
+  }
+
+  private orSame(part: IdSet): IdSet {
+    return part.size === this.size ? this : part;
   }
 }

@@ -91,6 +91,15 @@ export function peersIn(row: Row): IdSet {
   return IdSet.union(row.map(({ peers }) => peers));
 }
 
+/** The size of `peersIn`, without making that set. */
+export function countPeers(row: Row): number {
+  const sets = row.map(({ peers }) => peers);
+  const apart = [...sets.filter((set) => set.isFragmented), IdSet.union(sets.filter((set) => !set.isFragmented))];
+  const newIn = (set: IdSet, index: number): number =>
+    apart.slice(0, index).reduce((left, earlier) => left.subtract(earlier), set).size;
+  return apart.reduce((sum, set, index) => sum + newIn(set, index), 0);
+}
+
 function overlay(a: readonly Segment[], b: readonly Segment[]): Segment[] {
   const segments: Segment[] = [];
   let [left, right, start] = [0, 0, -Infinity];
