@@ -2,18 +2,18 @@ import type { Explanation } from '../analysis/explain/explain.js';
 import type { Citation, Verdict } from '../analysis/explain/verdict.js';
 import { Access, describeAccess } from '../analysis/sets/access.js';
 import type { Position } from '../diagnostics/position.js';
+import { listOf } from '../diagnostics/wording.js';
 import { accessEntry } from './flows/records.js';
 import { shownPath } from './paths.js';
 import { printable } from './printable.js';
 
-const MOST_ISOLATING_POLICIES = 3;
-
+/** Each follows "allowed" or "blocked". */
 const BECAUSE: Readonly<Record<Verdict['because'], string>> = {
-  open: 'no policy isolates it',
-  'own-node': 'a pod always accepts its own node',
-  rule: 'by a rule',
-  'deny-rule': 'by a deny rule',
-  'no-rule': 'it is isolated, and no rule allows this',
+  open: ', as no policy isolates it',
+  'own-node': ', as a pod always accepts its own node',
+  rule: ' by a rule',
+  'deny-rule': ' by a deny rule',
+  'no-rule': ', as it is isolated and no rule allows this',
 };
 
 function placeOf({ file, line }: Position, cwd: string): string {
@@ -26,7 +26,8 @@ function effectOf({ effect, access }: Citation): string {
     allows: `allows ${ports}`,
     denies: `denies ${ports}`,
     isolates: 'isolates it',
-    'allows-other': `allows only ${ports}, or only part of the peer`,
+    'allows-other': `allows only ${ports}`,
+    'allows-part': `allows ${ports} for only some of these addresses`,
     'lacks-dns': 'names it, but no DNS rule watches the look-up',
   };
   return words[effect];
@@ -36,10 +37,10 @@ function verdictLines(verdict: Verdict | undefined, asked: Access, cwd: string):
   if (!verdict) return [];
   const { pod, direction, access, because, citations } = verdict;
   const outcome = access.isEmpty ? 'blocked' : access === asked ? 'allowed' : `allowed on ${describeAccess(access)}`;
-  const hidden = citations.filter(({ effect }) => effect === 'isolates').slice(MOST_ISOLATING_POLICIES);
+  const hidden = citations.filter(({ effect }) => effect === 'isolates').slice(1);
   return [
     '',
-    `${direction === 'egress' ? 'Egress' : 'Ingress'} at ${pod.name}: ${outcome}${because.endsWith('rule') && because !== 'no-rule' ? ' ' : ', as '}${BECAUSE[because]}`,
+    `${direction === 'egress' ? 'Egress' : 'Ingress'} at ${pod.name}: ${outcome}${BECAUSE[because]}`,
     ...citations
       .filter((citation) => !hidden.includes(citation))
       .flatMap((citation) => [
@@ -47,7 +48,14 @@ function verdictLines(verdict: Verdict | undefined, asked: Access, cwd: string):
         `    ${citation.policy}, ${citation.rule}: ${effectOf(citation)}`,
         ...(citation.reason?.split('\n').map((line) => `    # ${line}`) ?? []),
       ]),
-    ...(hidden.length > 0 ? [`  ${hidden.length} more policies isolate it too.`] : []),
+    ...(hidden.length > 0
+      ? [
+          `  Also isolated by ${listOf(
+            hidden.map(({ policy }) => policy),
+            3,
+          )}.`,
+        ]
+      : []),
   ];
 }
 

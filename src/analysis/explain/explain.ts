@@ -104,6 +104,7 @@ function servicePortNotes({ to, asked }: Call, { population }: Enforcement): str
   const translations = (to.pod && translationsIn(population).get(to.pod.id)) ?? [];
   return translations
     .filter(({ port }) => Access.port(port.port, port.protocol) === asked)
+    .slice(0, 1)
     .map(
       ({ service, port, target }) =>
         `${port.port} is the port of the Service ${quote(service.name)}. Policy sees the pod's port: ask again with --port ${port.protocol}/${target}.`,

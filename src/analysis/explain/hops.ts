@@ -29,7 +29,7 @@ function inAgent(cluster: Cluster, ...words: readonly string[]): string {
 
 function policyHop(name: 'egress' | 'ingress', verdict: Verdict | undefined, cluster: Cluster): Hop {
   const outcome = verdict?.access.isEmpty ? 'blocks it' : 'allows it';
-  const text = `Policy in ${cluster.name} ${outcome}. The agent on the node of ${verdict?.pod.name} shows what it drops.`;
+  const text = `Policy in ${cluster.name} ${outcome}. To see drops, name the agent on the node of ${verdict?.pod.name} in place of ds/cilium.`;
   return {
     name,
     text,
@@ -86,8 +86,8 @@ export function hopsOf({ from, to, egress, ingress, isConnected }: Call, populat
       service.isGlobal && service.namespace === namespace && offered.some(({ name }) => name === service.name),
   );
   const remote = offered.find(({ name }) => name === local?.name) ?? offered[0];
-  const isLocalFirst =
-    textAt(local?.manifest.body, 'metadata', 'annotations', 'service.cilium.io/affinity') === 'local';
+  const affinity = textAt(local?.manifest.body, 'metadata', 'annotations', 'service.cilium.io/affinity');
+  const isLocalFirst = local && affinity === 'local' && backendsOf(local, here.name, population)?.isEmpty === false;
   const service: Hop = {
     name: 'service',
     text: local

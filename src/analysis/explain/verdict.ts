@@ -11,8 +11,8 @@ import { commonAccess } from '../sets/row.js';
 
 /** A policy, or one rule of it, that bears on a verdict. */
 export interface Citation {
-  /** `allows-other` is for the same peer on other ports, or for a part of it. */
-  readonly effect: 'allows' | 'denies' | 'isolates' | 'allows-other' | 'lacks-dns';
+  /** `allows-other` is for the same peer on other ports, and `allows-part` for only some of its addresses. */
+  readonly effect: 'allows' | 'denies' | 'isolates' | 'allows-other' | 'allows-part' | 'lacks-dns';
   readonly policy: string;
   /** Such as `spec.ingress[2]`. */
   readonly rule: string;
@@ -76,11 +76,8 @@ export function verdictOf(
     const { policy, rule } = grant;
     const isOnPort = grant.access.overlaps(asked);
     if (rule.denies ? !isOnPort : !access.isEmpty && !grant.access.overlaps(access)) return [];
-    const effect = rule.denies
-      ? 'denies'
-      : isOnPort && (!access.isEmpty || peers.subtract(grant.peers).isEmpty)
-        ? 'allows'
-        : 'allows-other';
+    const isWhole = !access.isEmpty || peers.subtract(grant.peers).isEmpty;
+    const effect = rule.denies ? 'denies' : !isOnPort ? 'allows-other' : isWhole ? 'allows' : 'allows-part';
     return [{ ...cite(effect, policy, rule.field, pod), access: grant.access, reason: rule.reason }];
   });
   const cited = [...new Map(grants.map((each) => [`${each.policy} ${each.rule} ${each.access?.key}`, each])).values()];
@@ -102,8 +99,12 @@ export function verdictOf(
     };
 
   const isolating = enforcement.layersOf(direction, pod.id).flatMap(({ isolatedBy }) => isolatedBy);
+  // A policy that is there only to isolate says it best, so it comes first.
+  const peersOf = ({ rules }: Policy): number => rules.flatMap((rule) => rule.peers).length;
   const citations = [
-    ...isolating.map((policy) => cite('isolates', policy, policy.subjectField, pod)),
+    ...isolating
+      .sort((a, b) => peersOf(a) - peersOf(b))
+      .map((policy) => cite('isolates', policy, policy.subjectField, pod)),
     ...cited,
     ...(direction === 'egress' ? unwatched(enforcement, pod, peers) : []),
   ];

@@ -45,17 +45,15 @@ function perCluster<T extends { readonly cluster: string | undefined }>(
 }
 
 function isolationItems({ isolation }: Difference): Item[] {
-  return perCluster(isolation, ({ namespace, direction, isolated, workloads }) => {
-    const named = workloads.filter((name) => name !== '*');
-    const unseen = namespace === '*' ? 'the namespaces that no manifest shows' : `the namespace ${namespace}`;
-    const who =
-      named.length < workloads.length
-        ? `${unseen}${named.length > 0 ? ` (${listOf(named, 4)})` : ''}`
-        : `the pods of ${listOf(
-            named.map((name) => `${namespace}/${name}`),
-            4,
-          )}`;
-    return `${who}: ${direction} is ${isolated ? 'now denied unless a rule allows it' : 'no longer restricted'}.`;
+  const alike = groupBy(isolation, ({ cluster, direction, isolated }) => `${cluster} ${direction} ${isolated}`);
+  const batches = [...alike.values()].map((changes) => ({ ...changes[0], changes }));
+  return perCluster(batches, ({ direction, isolated, changes }) => {
+    const names = changes.flatMap(({ namespace, workloads }) =>
+      workloads.includes('*')
+        ? [namespace === '*' ? 'unseen namespaces' : `the namespace ${namespace}`]
+        : workloads.map((name) => `${namespace}/${name}`),
+    );
+    return `the ${direction} of ${sentenceList(names, 12)} is ${isolated ? 'now denied unless a rule allows it' : 'no longer restricted'}.`;
   });
 }
 
