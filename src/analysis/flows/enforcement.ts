@@ -4,15 +4,13 @@ import type { Universe } from '../peers/universe.js';
 import { DIRECTIONS, type Direction, type Policy } from '../policy/types.js';
 import { Access } from '../sets/access.js';
 import { IdSet } from '../sets/id-set.js';
-import { compact, rowOf, subtractRows, type Row, type Term } from '../sets/row.js';
+import { compact, rowOf, subtractRows, type Row } from '../sets/row.js';
 import { grantsIn, type Grant } from './grants.js';
 
 /** What some rules say, towards one set of peers or from it. */
 export interface Effect {
   readonly allowed: Row;
   readonly denied: Row;
-  /** Ports with HTTP rules. These block what they omit even where the pod is not isolated. */
-  readonly limited: Row;
 }
 
 /** All that the policies on one set of pods say about one direction. Pods share these, so each is worked out once. */
@@ -24,27 +22,18 @@ export interface Layer extends Effect {
 
 /** `side` is the end of each grant that the rows are to list. */
 export function effectOf(grants: readonly Grant[], side: 'peers' | 'subjects'): Effect {
-  const rowFor = (denies: boolean, accessOf: (grant: Grant) => Access): Row =>
-    compact(
-      grants.flatMap((grant): readonly Term[] =>
-        grant.rule.denies === denies ? rowOf(grant[side], accessOf(grant)) : [],
-      ),
-    );
-  return {
-    allowed: rowFor(false, ({ access }) => access),
-    denied: rowFor(true, ({ access }) => access),
-    limited: rowFor(false, ({ access }) => access.limitedPorts),
-  };
+  const rowFor = (denies: boolean): Row =>
+    compact(grants.flatMap((grant) => (grant.rule.denies === denies ? rowOf(grant[side], grant.access) : [])));
+  return { allowed: rowFor(false), denied: rowFor(true) };
 }
 
-/** What passes, where `open` is whatever no policy has isolated. A denial beats everything. */
+/**
+ * What passes, where `open` is whatever no policy has isolated. A denial beats everything. HTTP rules limit nothing
+ * there, since Cilium adds one for every request.
+ */
 export function passing(effects: readonly Effect[], open: IdSet): Row {
-  const unguarded = subtractRows(
-    rowOf(open, Access.ALL),
-    effects.flatMap(({ limited }) => limited),
-  );
   return subtractRows(
-    compact([...unguarded, ...effects.flatMap(({ allowed }) => allowed)]),
+    compact([...rowOf(open, Access.ALL), ...effects.flatMap(({ allowed }) => allowed)]),
     effects.flatMap(({ denied }) => denied),
   );
 }
