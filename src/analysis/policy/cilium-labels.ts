@@ -18,12 +18,13 @@ const TRAITS = new Map([
 ]);
 
 const NOT_IN_IDENTITY = [
-  'annotation.',
+  'annotation',
   'apps.kubernetes.io/pod-index',
   'batch.kubernetes.io/controller-uid',
   'batch.kubernetes.io/job-completion-index',
   'controller-revision-hash',
   'controller-uid',
+  'etcd_node',
   'io.kubernetes',
   'k8s.io',
   'kubernetes.io',
@@ -35,7 +36,7 @@ const NOT_IN_IDENTITY = [
 
 /** Cilium filters these labels out, so to a policy no pod has them. */
 export function isHiddenFromCilium(key: string): boolean {
-  return NOT_IN_IDENTITY.some((prefix) => key.startsWith(prefix));
+  return key.includes('beta.kubernetes.io') || NOT_IN_IDENTITY.some((prefix) => key.startsWith(prefix));
 }
 
 /** Under Cilium, the keys of a pod selector also reach the pod's namespace, account and cluster. */

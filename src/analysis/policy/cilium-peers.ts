@@ -1,5 +1,5 @@
 import { quote } from '../../diagnostics/wording.js';
-import { cidrsOf, type Cidr } from '../../net/addresses.js';
+import { cidrsOf, contains, type Cidr } from '../../net/addresses.js';
 import { listAt } from '../../util/records.js';
 import type { Service } from '../fleet/services.js';
 import { labelsAt, textAt } from '../labels.js';
@@ -41,6 +41,9 @@ function entityPeers(name: string): PeerKind[] {
 
 const entities: PeerReader = (field) => {
   const name = field.oneOf([...ENTITIES, ...GROUP_ENTITIES]);
+  if (name?.startsWith('world-')) {
+    field.tolerate(`is ${quote(name)}, which the API server refuses`, 'Write world, or a range of that family.');
+  }
   return name ? entityPeers(name) : [];
 };
 
@@ -98,7 +101,12 @@ const cidrSet: PeerReader = (field, _namespace, { cidrGroups }) => {
     field.refuse('needs one of cidr, cidrGroupRef and cidrGroupSelector', 'Give exactly one.');
     return [];
   }
-  if (range.isSet) return addresses([range.range() ?? []].flat(), except);
+  if (range.isSet) {
+    const whole = range.range();
+    const stray = whole && except.find((hole) => !contains(whole, hole));
+    if (stray) field.at('except').refuse(`has ${stray.text}, which is not a part of ${whole.text}`, 'Remove it.');
+    return addresses(whole ? [whole] : [], except);
+  }
 
   const wanted = withoutSources(selector);
   const groups = cidrGroups.filter((group) =>

@@ -1,3 +1,4 @@
+import { quote } from '../../diagnostics/wording.js';
 import { PROTOCOLS, type Protocol } from '../../net/ports.js';
 import { isDefined } from '../../util/collections.js';
 import { textAt } from '../labels.js';
@@ -5,7 +6,7 @@ import { unsupportedPolicy } from '../rules.js';
 import { Access } from '../sets/access.js';
 import { requestKind, type HttpMatch, type RequestKind } from '../sets/requests.js';
 import type { Context } from './context.js';
-import type { Field } from './field.js';
+import { LONGEST_PORT_NAME, type Field } from './field.js';
 import { hostPattern } from './host-names.js';
 import type { PolicyRule, Ports } from './types.js';
 
@@ -48,6 +49,10 @@ function headersOf(field: Field): string[] {
 function requestsOf(field: Field): RequestKind[] | undefined {
   const matches = field.list().map((each): HttpMatch => {
     each.withKeys(['method', 'path', 'host', 'headers', 'headerMatches']);
+    // The agent compiles these two. Go's syntax is not JavaScript's, so only a glob is taken for a fault.
+    for (const part of [each.at('method'), each.at('path')].filter(({ value }) => /^[*+?]/.test(textAt(value) ?? ''))) {
+      part.refuse(`is ${quote(part.value)}, which is no regular expression`, 'Write ".*" for any text.');
+    }
     const [method, path, host] = ['method', 'path', 'host'].map((part) => each.at(part).text() || undefined);
     return { method, path, host, headers: headersOf(each) };
   });
@@ -70,9 +75,13 @@ function portOf(field: Field, layer7: { readonly hasHttp: boolean; readonly hasD
   const [port, endPort, protocols] = [field.at('port'), field.at('endPort'), protocolsOf(field.at('protocol'))];
   if (layer7.hasHttp && protocols.join() !== 'TCP') field.refuse('has HTTP rules but is not TCP', 'Add protocol: TCP.');
   const name = port.portName()?.toLowerCase();
+  if (name !== undefined && name.length > LONGEST_PORT_NAME)
+    port.refuse(`has over ${LONGEST_PORT_NAME} characters`, "Give the number, or the name of the container's port.");
   if (name !== undefined) return { access: Access.NONE, named: protocols.map((protocol) => ({ name, protocol })) };
 
   if (!port.isSet && protocols.length > 0) field.refuse('has no port', 'Write port: "0" for every port.');
+  if (typeof port.value === 'number')
+    port.tolerate('is not in quotes, which the API server refuses', 'Add the quotes.');
   const first = port.portNumber() ?? 0;
   const last = Math.max(first, endPort.portNumber() ?? 0);
   if (first === 0 && (layer7.hasHttp || layer7.hasDns))
@@ -104,7 +113,8 @@ function entryOf(field: Field, { direction, denies }: Side, { cilium }: Context)
   }
 
   const ports = listed.map((each) => portOf(each, layer7));
-  const access = listed.length > 0 ? Access.union(ports.map((each) => each.access)) : Access.ALL;
+  // Only a rule without entries is for every port. An entry without ports is for none.
+  const access = Access.union(ports.map((each) => each.access));
   const requests = requestsOf(rules.at('http'));
   return {
     access: requests ? access.limitedTo(requests) : access,

@@ -86,13 +86,10 @@ function policiesOf(spec: Field, manifest: Manifest, context: Context): Policy[]
   }
   const own = ciliumSelector(written);
   checkClusterName(own, selector, context);
-  // Cilium overwrites a namespace in matchLabels with the policy's own.
-  const isOverwritten = ({ trait, values }: (typeof own)[number], index: number): boolean =>
-    trait === NAMESPACE && values.length === 1 && index < Object.keys(selector.at('matchLabels').value ?? {}).length;
+  // Cilium overwrites this one spelling with the policy's own namespace. Any other must hold as well.
+  const overwritten = Object.keys(selector.at('matchLabels').value ?? {}).indexOf('k8s:io.kubernetes.pod.namespace');
   const subject =
-    namespace === undefined
-      ? own
-      : [equals(NAMESPACE, namespace), ...own.filter((each, index) => !isOverwritten(each, index))];
+    namespace === undefined ? own : [equals(NAMESPACE, namespace), ...own.filter((_, index) => index !== overwritten)];
 
   const defaultDeny = spec.at('enableDefaultDeny').withKeys(['ingress', 'egress']);
   const isolates = (direction: Direction): boolean =>

@@ -7,6 +7,10 @@ import type { Remark } from '../notices.js';
 import { invalidPolicy } from '../rules.js';
 import { equals, OPERATORS, type Requirement } from './selector.js';
 
+export const LONGEST_PORT_NAME = 15;
+
+const LABEL_VALUE = /^(?:[a-z\d](?:[\w.-]{0,61}[a-z\d])?)?$/i;
+
 /** What was found while reading one policy. */
 export interface Verdict {
   readonly remarks: Remark[];
@@ -122,6 +126,8 @@ export class Field {
   range({ mayBeAddress = false }: { readonly mayBeAddress?: boolean } = {}): Cidr | undefined {
     const text = this.text() ?? '';
     const range = parseCidr(text) ?? (mayBeAddress ? parseAddress(text) : undefined);
+    if (range && !text.includes('/'))
+      this.tolerate('has no prefix length, which the API server refuses', `Write ${range.text}.`);
     return range ?? this.refuse(`is ${quote(text)}, which is no address range`, 'Write it like 192.0.2.0/24.');
   }
 
@@ -129,7 +135,7 @@ export class Field {
   selector(): Requirement[] {
     const labels = this.withKeys(['matchLabels', 'matchExpressions']).at('matchLabels');
     if (labels.isSet && !isPlainRecord(labels.value)) labels.refuse('is not a mapping', 'Write "key: value" lines.');
-    for (const key of isPlainRecord(labels.value) ? Object.keys(labels.value) : []) labels.at(key).text();
+    for (const key of isPlainRecord(labels.value) ? Object.keys(labels.value) : []) labels.at(key).labelValue();
     const expressions = this.at('matchExpressions').list();
     return [
       ...Array.from(labelsAt(labels.value), ([key, value]) => equals(key, value)),
@@ -147,6 +153,17 @@ export class Field {
       const problem = `has ${listed.length === 0 ? 'no values' : 'values'} for ${operator}`;
       return this.refuse(problem, 'In and NotIn need values. Exists and DoesNotExist take none.');
     }
-    return { trait, operator, values: listed.map((each) => each.text() ?? '') };
+    return { trait, operator, values: listed.map((each) => each.labelValue()) };
+  }
+
+  private labelValue(): string {
+    const text = this.text() ?? '';
+    // Flux puts a value in place of a variable before the API server sees it.
+    if (!LABEL_VALUE.test(text) && !text.includes('${')) {
+      this.refuse(`is ${quote(text)}, which no label can be`, 'Write one exact value. For any value, use Exists.');
+    } else if (text !== '' && typeof this.value !== 'string') {
+      this.tolerate('is not in quotes, which the API server refuses', 'Add the quotes.');
+    }
+    return text;
   }
 }

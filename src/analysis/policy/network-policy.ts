@@ -5,7 +5,7 @@ import type { Manifest } from '../input/types.js';
 import { Access } from '../sets/access.js';
 import { checkClusterName, ciliumSelector, podsPeer } from './cilium-labels.js';
 import type { Context } from './context.js';
-import type { Field } from './field.js';
+import { LONGEST_PORT_NAME, type Field } from './field.js';
 import { equals, NAMESPACE, NAMESPACE_LABEL, POD_LABEL, type Selector } from './selector.js';
 import { DIRECTIONS, type Direction, type Peer, type Policy, type PolicyRule, type Ports } from './types.js';
 
@@ -52,7 +52,13 @@ function portOf(field: Field): Ports {
   if (endPort.isSet && (name !== undefined || !port.isSet)) {
     endPort.refuse('has no port number to start from', 'Give port as a number, or remove endPort.');
   }
-  if (name !== undefined) return { access: Access.NONE, named: [{ name, protocol }] };
+  if (name !== undefined) {
+    if (name.length > LONGEST_PORT_NAME || name !== name.toLowerCase()) {
+      const hint = `A port's name has at most ${LONGEST_PORT_NAME} characters, in lower case.`;
+      port.tolerate(`is ${quote(name)}, which the API server refuses`, hint);
+    }
+    return { access: Access.NONE, named: [{ name, protocol }] };
+  }
 
   const first = port.portNumber();
   const last = endPort.portNumber() ?? first;
@@ -94,7 +100,7 @@ export function readNetworkPolicy(manifest: Manifest, body: Field, context: Cont
   const types = spec
     .at('policyTypes')
     .list()
-    .map((each) => each.oneOf(['Ingress', 'Egress']));
+    .map((each) => (each.text() ? each.oneOf(['Ingress', 'Egress']) : each.refuse('names no type', 'Remove it.')));
   const isolates =
     types.length > 0
       ? { ingress: types.includes('Ingress'), egress: types.includes('Egress') }
