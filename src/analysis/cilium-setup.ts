@@ -71,8 +71,15 @@ function peersIn(values: unknown): string[] | undefined {
   return Array.isArray(clusters) ? list.map((each) => textAt(each, 'name')).filter(isDefined) : Object.keys(clusters);
 }
 
+/** A range that reaches upwards settles the default only if it starts where that is local. */
+function minorOf(version: string = ''): number | undefined {
+  const [, operator = '', digits] = /^(>=?|[\^~=])? *v?1\.(\d+)/.exec(version) ?? [];
+  const minor = numberAt(digits);
+  return /[>^]/.test(operator) && (minor ?? 0) < 19 ? undefined : minor;
+}
+
 function defaultLocalOf(version: string | undefined, values: unknown): boolean | undefined {
-  const minor = numberAt(/^v?1\.(\d+)/.exec(version ?? '')?.[1]);
+  const minor = minorOf(version);
   const setting = textAt(values, 'clustermesh', 'policyDefaultLocalCluster');
   // Before 1.18 the switch does not exist, whatever the values say.
   if (minor !== undefined && minor < 18) return false;
@@ -98,9 +105,8 @@ export function ciliumSetupOf(
   const isHinted = facts.size === 0 && (config ?? assumed.cilium ?? assumed.clusterName ?? manifests.find(usesCilium));
   if (!release && recorded === undefined && !isHinted) return undefined;
 
-  const values = config
-    ? valuesOfConfig(config)
-    : (valueAt(release?.body, 'spec', 'values') ?? valueAt(recorded, 'values'));
+  const chartValues = valueAt(release?.body, 'spec', 'values') ?? valueAt(recorded, 'values');
+  const values = config ? valuesOfConfig(config) : chartValues;
   const version = assumed.cilium ?? (release && chartOf(release, manifests).version) ?? textAt(recorded, 'version');
   return {
     release,
@@ -111,6 +117,7 @@ export function ciliumSetupOf(
     id: numberAt(values, 'cluster', 'id'),
     maxConnectedClusters: numberAt(values, 'clustermesh', 'maxConnectedClusters'),
     defaultLocal: defaultLocalOf(version, values),
-    peers: peersIn(values),
+    // The ConfigMap does not list them.
+    peers: peersIn(chartValues),
   };
 }
