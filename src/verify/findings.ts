@@ -1,27 +1,39 @@
 import type { Enforcement } from '../analysis/flows/enforcement.js';
 import { OutsideNames } from '../analysis/flows/outside-names.js';
 import { localName } from '../analysis/flows/parties.js';
+import { unreadableManifest } from '../analysis/input/rules.js';
 import type { Notice } from '../analysis/input/types.js';
 import { describeManifest, pathOf } from '../analysis/notices.js';
 import type { Slot } from '../analysis/peers/slots.js';
 import { formatField } from '../analysis/policy/field.js';
-import type { Policy } from '../analysis/policy/types.js';
 import { describeAccess } from '../analysis/sets/access.js';
 import { accessAt, peersIn, type Row } from '../analysis/sets/row.js';
-import type { Report } from '../diagnostics/rule.js';
+import type { Report, Rule } from '../diagnostics/rule.js';
 import { countOf, quote } from '../diagnostics/wording.js';
-import type { Plan } from '../plan/types.js';
-import { withoutWaivers, type Authors } from './authors.js';
-import type { Mismatch } from './mismatches.js';
+import type { Place, Plan } from '../plan/types.js';
+import { withoutWaivers, type Author, type Authors } from './authors.js';
+import type { Blame, Culprit } from './blame.js';
+import type { Absence, Mismatch } from './mismatches.js';
 import { blockedFlow, undeclaredAccess, unreadablePolicy, wrongIsolation } from './rules.js';
 
 const OUR_BUG = 'This is a bug in Sitewright. Please report it, with the source.';
+
+const REMEDIES: Readonly<Record<Culprit['how'], string>> = {
+  denies: 'A deny rule beats every allowance. Narrow it, so that this traffic is left out.',
+  isolates:
+    'The policy isolates pods that the fleet leaves open. Allow this traffic in it too, or set defaultDeny on the app or its namespace, so that their flows and DNS are written.',
+};
+
+/** A finding in a YAML file shows no declaration, so the hint names the one that takes the waiver. */
+function waiving({ code }: Rule, { owner }: Author): string {
+  return `add waive: { '${code}': 'why' } to ${owner}.`;
+}
 
 type Of<Type> = Extract<Mismatch, { type: Type }>;
 
 /** Words what verification found, and reports each cause once, however many pods show it. */
 export class Reporter {
-  count = 0;
+  private readonly messages = new Set<string>();
   private readonly reported = new Map<unknown, Set<string>>();
   private readonly names: OutsideNames;
 
@@ -29,9 +41,22 @@ export class Reporter {
     private readonly plan: Plan,
     private readonly enforcement: Enforcement,
     private readonly authors: Authors,
+    private readonly blame: Blame,
     private readonly sink: Report,
   ) {
     this.names = new OutsideNames(enforcement.universe);
+  }
+
+  /** As they would be printed: what is found in several clusters counts once. */
+  get count(): number {
+    return this.messages.size;
+  }
+
+  absent({ cluster, namespace, app }: Absence): void {
+    const [rule, message] = app
+      ? [blockedFlow, `the manifests hold no pod with the labels of ${quote(app.id)}, so its flows apply to nothing.`]
+      : [wrongIsolation, `the manifests hold nothing of ${quote(namespace.name)}, so its pods are not isolated.`];
+    this.report(rule, { at: withoutWaivers(app ?? namespace), cluster: cluster.name, message, hint: OUR_BUG });
   }
 
   mismatch(mismatch: Mismatch): void {
@@ -40,20 +65,27 @@ export class Reporter {
     else this.isolation(mismatch);
   }
 
-  unreadable({ cluster, manifest, field, message, object, hint }: Notice): void {
-    const author = manifest && this.authors.of(cluster, manifest, field);
-    // A release of ours carries the user's values, so what they cause is the user's to waive.
-    const release = manifest?.kind === 'HelmRelease' ? this.authors.entryOf(cluster, manifest)?.place : undefined;
+  unreadable(notice: Notice): void {
+    const { rule, cluster, manifest, field, message, object, hint } = notice;
+    const author = manifest ? this.authors.of(cluster, manifest, field) : this.authors.ofFile(notice);
+    const { isUser, at, prop } = author;
+    const ofObject = manifest && `the ${describeManifest(manifest, undefined)}${message.slice(object.length)}`;
+    // The user never sees the copy, since nothing is published.
+    const ofFile = isUser
+      ? `the file cannot be read back${message.slice(object.length).replace(/^:\d+/, '')}`
+      : message;
+    const remedy = rule === unreadableManifest ? 'Put plain manifests here.' : hint;
     this.report(unreadablePolicy, {
-      ...(release ?? author ?? { at: withoutWaivers(this.plan.fleet) }),
-      cluster: manifest && cluster,
-      message: manifest ? `the ${describeManifest(manifest, undefined)}${message.slice(object.length)}` : message,
-      hint: (release ?? author?.isUser) ? `${hint} To keep it as it is, waive this rule.` : OUR_BUG,
+      at,
+      prop,
+      cluster: (manifest ?? isUser) ? cluster : undefined,
+      message: ofObject ?? ofFile,
+      hint: isUser ? `${remedy} To keep it unverified, ${waiving(unreadablePolicy, author)}` : OUR_BUG,
     });
   }
 
   private readonly report: Report = (rule, finding) => {
-    this.count++;
+    this.messages.add(finding.message);
     this.sink(rule, finding);
   };
 
@@ -69,7 +101,9 @@ export class Reporter {
     const { universe } = this.enforcement;
     const pods = peersIn(row).intersect(universe.pods);
     const outside = this.names.of(row, pod.cluster);
-    const first = pods.first === undefined ? undefined : universe.slot(pods.first);
+    // Any other pod is a more telling example than the pod itself.
+    const example = pods.take(2).find((id) => id !== pod.id) ?? pods.first;
+    const first = example === undefined ? undefined : universe.slot(example);
     const peer = first
       ? pathOf(first.cluster === pod.cluster ? undefined : first.cluster, localName(first))
       : outside[0]?.name;
@@ -79,52 +113,47 @@ export class Reporter {
     return `${localName(pod)} ${verb} ${access ? describeAccess(access) : 'traffic'} ${side} ${peer}${others > 0 ? ` and ${countOf(others, 'other peer')}` : ''}`;
   }
 
-  private blocked(mismatch: Of<'blocked'>): void {
-    const { pod, direction, wish, row } = mismatch;
-    const denial = this.enforcement
-      .grantsBetween(direction, pod.id, peersIn(row))
-      .find(({ rule, access }) => rule.denies && row.some((term) => access.overlaps(term.access)));
-    const layers = this.enforcement.layersOf(direction, pod.id);
-    const isUsers = ({ manifest }: Policy): boolean => this.authors.of(pod.cluster, manifest).isUser;
-    const isolating = layers.flatMap(({ isolatedBy }) => isolatedBy);
-    const limiting =
-      isolating.length > 0
-        ? []
-        : layers.flatMap(({ grants }) =>
-            grants.filter(({ access }) => !access.limitedPorts.isEmpty).map(({ policy }) => policy),
-          );
-    const culprit = denial?.policy ?? (isolating.every(isUsers) ? (isolating[0] ?? limiting[0]) : undefined);
-    if (!this.isNew(wish.flow ?? culprit ?? 'dns', pod.cluster, pod.namespace, direction)) return;
+  private blocked({ pod, direction, wish, row: blocked }: Of<'blocked'>): void {
+    const { cluster, namespace } = pod;
+    for (const { row, culprit } of this.blame.causesOf(pod, direction, blocked)) {
+      const manifest = culprit?.policy.manifest;
+      const policy = manifest && describeManifest(manifest, undefined);
+      // One policy can cut off DNS in every namespace, and is still one mistake.
+      const scope = culprit && !wish.flow ? undefined : namespace;
+      if (!this.isNew(wish.flow ?? 'dns', cluster, scope, direction, policy, culprit?.field?.join())) continue;
 
-    const author =
-      culprit && this.authors.of(pod.cluster, culprit.manifest, denial?.rule.field ?? culprit.subjectField);
-    const place = wish.flow?.place ?? author ?? { at: this.namespaceOf(pod) };
-    const cause = culprit
-      ? `the ${describeManifest(culprit.manifest, undefined)} does not let`
-      : 'the manifests do not let';
-    const remedy = denial
-      ? 'Narrow the deny rule'
-      : 'It isolates pods that the fleet leaves open. Give the app defaultDeny: true, so that its flows are written, or remove the policy';
-    this.report(blockedFlow, {
-      ...(author?.isUser
-        ? { ...place, other: author.at, otherProp: author.prop }
-        : { ...place, at: withoutWaivers(place.at) }),
-      cluster: pod.cluster,
-      message: `${cause} ${this.traffic(mismatch)}, which ${wish.flow ? 'a flow declares' : 'DNS needs'}.`,
-      hint: author?.isUser ? `${remedy}.` : OUR_BUG,
-    });
+      const lost = `${this.traffic({ pod, direction, row })}, which ${wish.flow ? 'a flow declares' : 'DNS needs'}.`;
+      if (!culprit) {
+        const { at, prop }: Place = wish.flow?.place ?? { at: this.namespaceOf(pod) };
+        const message = `the manifests do not let ${lost}`;
+        this.report(blockedFlow, { at: withoutWaivers(at), prop, cluster, message, hint: OUR_BUG });
+        continue;
+      }
+      const author = this.authors.of(cluster, culprit.policy.manifest, culprit.field);
+      this.report(blockedFlow, {
+        at: author.at,
+        prop: author.prop,
+        other: wish.flow?.place.at,
+        otherProp: wish.flow?.place.prop,
+        cluster,
+        message: `the ${policy} does not let ${lost}`,
+        hint: `${REMEDIES[culprit.how]} To keep it blocked, ${waiving(blockedFlow, author)}`,
+      });
+    }
   }
 
   private undeclared(mismatch: Of<'undeclared'>): void {
     const { pod, grant } = mismatch;
     if (!this.isNew(grant.rule)) return;
     const { manifest } = grant.policy;
-    const { isUser, ...place } = this.authors.of(pod.cluster, manifest, grant.rule.field);
+    const author = this.authors.of(pod.cluster, manifest, grant.rule.field);
+    const remedy = `Declare the flow with allow(), or remove the rule. To keep it undeclared, ${waiving(undeclaredAccess, author)}`;
     this.report(undeclaredAccess, {
-      ...place,
+      at: author.at,
+      prop: author.prop,
       cluster: pod.cluster,
       message: `${formatField(grant.rule.field)} of the ${describeManifest(manifest, undefined)} lets ${this.traffic(mismatch)}, which no flow declares.`,
-      hint: isUser ? 'Declare the flow with allow() and remove the rule, or waive this rule with a reason.' : OUR_BUG,
+      hint: author.isUser ? remedy : OUR_BUG,
     });
   }
 

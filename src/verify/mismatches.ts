@@ -3,8 +3,8 @@ import type { Grant } from '../analysis/flows/grants.js';
 import type { Slot } from '../analysis/peers/slots.js';
 import type { Policy } from '../analysis/policy/types.js';
 import { compact, intersectRows, NO_ROW, rowOf, subtractRows, type Row } from '../analysis/sets/row.js';
-import { DIRECTIONS, type Direction } from '../plan/types.js';
-import { getOrAdd } from '../util/collections.js';
+import { DIRECTIONS, type App, type Cluster, type Direction, type Namespace, type Plan } from '../plan/types.js';
+import { getOrAdd, groupBy } from '../util/collections.js';
 import type { Intent, Wish } from './intent.js';
 
 interface Seen {
@@ -20,6 +20,28 @@ export type Mismatch = Seen &
     | { readonly type: 'blocked'; readonly wish: Wish; readonly row: Row }
     | { readonly type: 'undeclared'; readonly grant: Grant; readonly row: Row }
   );
+
+/** A namespace, or one of its apps, that the manifests do not show. */
+export interface Absence {
+  readonly cluster: Cluster;
+  readonly namespace: Namespace;
+  readonly app?: App;
+}
+
+/**
+ * Only pods that were read back are judged, so what the tree lacks altogether would pass. The pods of an app that
+ * is not generated are the user's affair, and those on the host's network count as their node.
+ */
+export function absencesIn({ placements }: Plan, { universe }: Enforcement, intent: Intent): Absence[] {
+  return placements.flatMap(({ cluster, namespace, denies, instances }): Absence[] => {
+    if ((denies.ingress || denies.egress) && intent.podsOf({ cluster, namespace }).isEmpty)
+      return [{ cluster, namespace }];
+    return instances
+      .filter(({ app, props }) => app.source === 'image' && !props.security?.hostNetwork)
+      .map(({ app }) => ({ cluster, namespace, app }))
+      .filter((pods) => !intent.podsOf(pods).overlaps(universe.shown));
+  });
+}
 
 /** Holds each direction of each pod against the intent. Pods under the same policies and flows are judged once. */
 export function* mismatchesOf(enforcement: Enforcement, intent: Intent): Generator<Mismatch> {
@@ -52,10 +74,12 @@ export function* mismatchesOf(enforcement: Enforcement, intent: Intent): Generat
         if (row.length > 0) yield { ...seen, type: 'blocked', wish, row };
       }
       const extra = should ? subtractRows(actual, declared) : NO_ROW;
-      for (const grant of extra.length > 0 ? layers.flatMap(({ grants }) => grants) : []) {
-        const own = grant.rule.denies ? NO_ROW : intersectRows(rowOf(grant.peers, grant.access), unlimited(extra));
-        const row = subtractRows(own, declared);
-        if (row.length > 0) yield { ...seen, type: 'undeclared', grant, row };
+      const allowing =
+        extra.length > 0 ? layers.flatMap(({ grants }) => grants.filter(({ rule }) => !rule.denies)) : [];
+      for (const grants of groupBy(allowing, ({ rule }) => rule).values()) {
+        const own = grants.flatMap(({ peers, access }) => rowOf(peers, access));
+        const row = subtractRows(intersectRows(own, unlimited(extra)), declared);
+        if (row.length > 0) yield { ...seen, type: 'undeclared', grant: grants[0], row };
       }
     }
   }

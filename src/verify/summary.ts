@@ -1,9 +1,11 @@
 import type { Universe } from '../analysis/peers/universe.js';
 import { IdSet } from '../analysis/sets/id-set.js';
 import { countOf, listOf } from '../diagnostics/wording.js';
+import { recordOf } from '../model/handle.js';
 import { nameOfEnd } from '../plan/ends.js';
-import { DIRECTIONS, type Flow, type Plan } from '../plan/types.js';
+import { DIRECTIONS, type Cluster, type Flow, type Plan } from '../plan/types.js';
 import { groupBy, sortedUnique } from '../util/collections.js';
+import { valueAt } from '../util/records.js';
 import type { Intent } from './intent.js';
 
 /** As `flows` counts them: one for each pair of peers, without DNS, stand-ins and a workload's flow to itself. */
@@ -32,13 +34,24 @@ function openNamespaces({ namespaces }: Plan): string[] {
   );
 }
 
+/** Those whose own Helm values change what policies do. The source is warned of that, where it says so. */
+export function alteredClusters({ clusters }: Plan): string[] {
+  const isAltered = ({ props: { cni } }: Cluster): boolean => {
+    const value = (key: string): unknown => cni && valueAt(recordOf(cni).props, 'values', key);
+    const mode = value('policyEnforcementMode');
+    return String(value('policyAuditMode')) === 'true' || mode === 'never' || mode === 'always' || !!value('labels');
+  };
+  return sortedUnique(clusters.filter(isAltered).map(({ name }) => name));
+}
+
 /** One line on what was shown, and on what it rests on. */
 export function summaryOf(plan: Plan, intent: Intent, universe: Universe, waived: number): string {
   const bySource = groupBy(plan.apps, ({ source }) => source);
   const [charts = 0, selectors = 0] = (['helm', 'selector'] as const).map((source) => bySource.get(source)?.length);
-  const open = openNamespaces(plan);
+  const [open, altered] = [openNamespaces(plan), alteredClusters(plan)];
   const limits = [
     ...(waived > 0 ? [`${countOf(waived, 'finding')} waived`] : []),
+    ...(altered.length > 0 ? [`enforcement altered in ${listOf(altered, 4)}`] : []),
     ...(open.length > 0 ? [`open by declaration: ${listOf(open, 4)}`] : []),
     ...(charts > 0 ? [`${countOf(charts, 'chart')} not rendered`] : []),
     ...(charts + selectors > 0 ? [`labels assumed for ${countOf(charts + selectors, 'app')}`] : []),

@@ -3,6 +3,7 @@ import { Enforcement } from '../analysis/flows/enforcement.js';
 import { unresolvedPorts } from '../analysis/flows/unresolved-ports.js';
 import { memoryFiles } from '../analysis/input/file-sets.js';
 import { ParseCache, readSnapshot } from '../analysis/input/snapshot.js';
+import type { Notice } from '../analysis/input/types.js';
 import { Universe } from '../analysis/peers/universe.js';
 import { hostNetworkPod, unknownNamespaceLabels, unknownPods } from '../analysis/rules.js';
 import type { Report, Rule } from '../diagnostics/rule.js';
@@ -12,10 +13,11 @@ import { FACTS_FILE } from '../tree/facts.js';
 import { FORMAT, FORMAT_FILE } from '../tree/records.js';
 import type { Publication } from '../tree/tree.js';
 import { Authors } from './authors.js';
+import { Blame } from './blame.js';
 import { Reporter } from './findings.js';
 import { appsKnownTo, Intent, outsidePeersOf } from './intent.js';
-import { mismatchesOf } from './mismatches.js';
-import { summaryOf } from './summary.js';
+import { absencesIn, mismatchesOf } from './mismatches.js';
+import { alteredClusters, summaryOf } from './summary.js';
 
 /** These hide pods or labels, not policy, and the stand-ins are judged in their place. */
 const HARMLESS: readonly Rule[] = [hostNetworkPod, unknownNamespaceLabels, unknownPods];
@@ -44,10 +46,15 @@ export function verify(
   const enforcement = new Enforcement(universe, universe.population(0));
   const intent = new Intent(plan, universe);
 
-  const reporter = new Reporter(plan, enforcement, new Authors(outputs, plan.fleet), report);
+  const authors = new Authors(outputs, plan.fleet);
+  const reporter = new Reporter(plan, enforcement, authors, new Blame(enforcement, intent, authors), report);
+  const altered = alteredClusters(plan);
+  const isAskedFor = ({ cluster = '', manifest }: Notice): boolean =>
+    manifest?.kind === 'HelmRelease' && altered.includes(cluster) && !authors.of(cluster, manifest).isUser;
   for (const notice of [...fleet.notices, ...unresolvedPorts(universe, enforcement.population)]) {
-    if (!HARMLESS.includes(notice.rule)) reporter.unreadable(notice);
+    if (!HARMLESS.includes(notice.rule) && !isAskedFor(notice)) reporter.unreadable(notice);
   }
+  for (const absence of absencesIn(plan, enforcement, intent)) reporter.absent(absence);
   for (const mismatch of mismatchesOf(enforcement, intent)) reporter.mismatch(mismatch);
   return { verified: summaryOf(plan, intent, universe, reporter.count), cache };
 }
