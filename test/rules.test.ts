@@ -1,5 +1,5 @@
 import fs from 'node:fs';
-import { join, relative } from 'node:path';
+import { basename, join, relative } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { describe, expect, test } from '@jest/globals';
 import ts from 'typescript';
@@ -20,11 +20,12 @@ function textsIn(folder: string, suffix: string): string[] {
     .map((path) => fs.readFileSync(join(ROOT, folder, path), 'utf8'));
 }
 
-/** Adds a waiver to the innermost declaration around `position`. */
-function withWaiver(example: SourceExample, code: string, { line, column }: Position): SourceExample {
+/** Adds a waiver to the innermost declaration around `position`, or to the one that names the file which it is in. */
+function withWaiver(example: SourceExample, code: string, { file: path, line, column }: Position): SourceExample {
   const { source } = example;
   const file = ts.createSourceFile(SOURCE_FILE, source, ts.ScriptTarget.Latest, true);
-  const offset = file.getPositionOfLineAndCharacter(line - 1, column - 1);
+  const name = basename(path);
+  const offset = name === SOURCE_FILE ? file.getPositionOfLineAndCharacter(line - 1, column - 1) : source.indexOf(name);
   let brace = 0;
   const visit = (node: ts.Node): void => {
     if (offset < node.getStart() || offset >= node.getEnd()) return;

@@ -28,7 +28,7 @@ describe('cdk8s synth', () => {
     const { status, stdout, stderr } = project.node([CDK8S, 'synth']);
     expect(status).toBe(0);
     expect(stdout).toContain('.cdk8s/paris.k8s.yaml');
-    expect(stderr).toMatch(/^Compiled 1 cluster.*\n$/);
+    expect(stderr).toMatch(/^Compiled 1 cluster.*\nVerified: .*\n$/);
     expect(project.list('dist')).toContain('paris');
     const kinds = loadAll(project.read('.cdk8s/paris.k8s.yaml')).map((each) => (each as { kind: string }).kind);
     expect(kinds).toEqual(expect.arrayContaining(['Kustomization', 'Namespace', 'Deployment', 'NetworkPolicy']));

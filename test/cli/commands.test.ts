@@ -10,7 +10,7 @@ describe('synth', () => {
       status: 0,
       stdout: '',
       stderr: expect.stringMatching(
-        /^Compiled 1 cluster, 1 app and 7 objects\. dist\/: \d+ files written, 0 deleted, 0 unchanged\.\n$/,
+        /^Compiled 1 cluster, 1 app and 7 objects\. dist\/: \d+ files written, 0 deleted, 0 unchanged\.\nVerified: the manifests allow 0 declared flows and DNS, and nothing else\.\n$/,
       ),
     });
     expect(project.list('dist')).toEqual(['.sitewright', 'paris']);
