@@ -28,6 +28,8 @@ export interface Assumptions {
   readonly cilium?: string;
   /** Cilium's name for the cluster. */
   readonly clusterName?: string;
+  /** Clusters that are known from elsewhere to run some Cilium. */
+  readonly ciliumIn?: ReadonlySet<string | undefined>;
 }
 
 /** The chart that a HelmRelease installs and its version, following `chartRef` where the source is at hand. */
@@ -102,7 +104,9 @@ export function ciliumSetupOf(
   const config = manifests.find(({ kind, name }) => kind === 'ConfigMap' && name === 'cilium-config');
   const recorded = facts.get('cilium');
   // A generated tree says what its CNI is, and a stray Cilium object there does not change that.
-  const isHinted = facts.size === 0 && (config ?? assumed.cilium ?? assumed.clusterName ?? manifests.find(usesCilium));
+  const isHinted =
+    facts.size === 0 &&
+    (assumed.ciliumIn?.has(name) || (config ?? assumed.cilium ?? assumed.clusterName ?? manifests.find(usesCilium)));
   if (!release && recorded === undefined && !isHinted) return undefined;
 
   const chartValues = valueAt(release?.body, 'spec', 'values') ?? valueAt(recorded, 'values');

@@ -15,6 +15,7 @@ import type { Access } from '../sets/access.js';
 import type { IdSet } from '../sets/id-set.js';
 import { isolationChanges, type IsolationChange } from './isolation.js';
 import { outagesOf, type Outage, type Version } from './rollout.js';
+import { unevaluatedIn, unreadChanges } from './unread.js';
 
 /** The flows that only one side has. */
 export interface Shift {
@@ -76,7 +77,8 @@ export function compareFleets(base: Fleet, head: Fleet, detectors: readonly Risk
     ...each.fleet.notices,
     ...unresolvedPorts(universe, each),
   ]);
-  const known = new Set(current.map(({ rule, object }) => `${rule.code} ${object}`));
+  const unevaluated = unevaluatedIn(old, current);
+  const { risks, cautions } = risksBetween(...snapshots, detectors);
   return {
     labels: [base.snapshot.label, head.snapshot.label],
     universe,
@@ -87,12 +89,8 @@ export function compareFleets(base: Fleet, head: Fleet, detectors: readonly Risk
     podSecurity: podSecurityChanges(...snapshots),
     exports: exportChanges(...snapshots),
     objects: objectChanges(...snapshots),
-    ...risksBetween(...snapshots, detectors),
-    unevaluated: [
-      ...current,
-      ...old
-        .filter(({ rule, object }) => !known.has(`${rule.code} ${object}`))
-        .map((each) => ({ ...each, message: `In the base, ${each.message}` })),
-    ],
+    risks,
+    cautions: [...cautions, ...unreadChanges(unevaluated, [base, head])],
+    unevaluated,
   };
 }

@@ -1,8 +1,8 @@
 import { sortedBy } from '../../util/collections.js';
 import type { Cluster } from '../fleet/cluster.js';
 import { ciliumNameOf, type Fleet } from '../fleet/fleet.js';
-import { ANY, type ContainerPort } from '../fleet/workloads.js';
-import type { LabelMap } from '../labels.js';
+import { ANY } from '../fleet/workloads.js';
+import { carries, type LabelMap } from '../labels.js';
 import * as on from '../policy/selector.js';
 import type { Selector } from '../policy/selector.js';
 import type { PodsPeer } from '../policy/types.js';
@@ -23,7 +23,7 @@ export interface Unseen {
 
 const MOST_WITNESSES_OF_A_SELECTOR = 1000;
 
-type Asked = Pick<PodsPeer, 'selector' | 'isLocal'> & { readonly ports?: readonly ContainerPort[] };
+type Asked = Pick<PodsPeer, 'selector' | 'isLocal'>;
 
 /** Each least set of traits that satisfies `selector`. */
 function waysToSatisfy(selector: Selector): LabelMap[] {
@@ -44,47 +44,49 @@ function labelsIn(way: LabelMap, prefix: string): LabelMap {
   return new Map(sortedBy(labels, ([trait]) => trait).map(([trait, value]) => [trait.slice(prefix.length), value]));
 }
 
-function askedIn({ policies, resolver }: Cluster): Asked[] {
-  const ports = (['UDP', 'TCP'] as const).map((protocol) => ({
-    name: protocol === 'UDP' ? 'dns' : 'dns-tcp',
-    protocol,
-    port: resolver.port,
-  }));
-  const asked: Asked[] = [
-    ...policies.flatMap(({ subject, rules }) => [
-      { selector: subject, isLocal: true },
-      ...rules.flatMap(({ peers }) => peers.filter((peer) => peer.type === 'pods')),
-    ]),
-  ];
-  const distinct = new Map(asked.map((each) => [`${each.isLocal} ${on.keyOf(each.selector)}`, each]));
-  return [
-    { selector: on.podsLabelled(resolver.namespace, resolver.labels), isLocal: true, ports },
-    ...distinct.values(),
-  ];
+function askedIn({ policies }: Cluster): Asked[] {
+  const asked: Asked[] = policies.flatMap(({ subject, rules }) => [
+    { selector: subject, isLocal: true },
+    ...rules.flatMap(({ peers }) => peers.filter((peer) => peer.type === 'pods')),
+  ]);
+  return [...new Map(asked.map((each) => [`${each.isLocal} ${on.keyOf(each.selector)}`, each])).values()];
+}
+
+/** Every cluster has a resolver, whether or not its manifests show it. */
+function unseenResolver({ name, resolver, pods }: Cluster): Member[] {
+  const { namespace, labels, port } = resolver;
+  if (pods.some((pod) => pod.namespace === namespace && carries(pod.labels, labels))) return [];
+  const ports = [
+    { name: 'dns', protocol: 'UDP', port },
+    { name: 'dns-tcp', protocol: 'TCP', port },
+  ] as const;
+  return [{ cluster: name, pod: { namespace, name: ANY, labels, ports } }];
 }
 
 export function unseenIn(fleet: Fleet, isKnown: IsKnown | undefined): Unseen {
   const { clusters, reach } = fleet;
   const byName = new Map(clusters.map((cluster) => [cluster.name, cluster]));
   const taken = new Set(clusters.flatMap((cluster) => [cluster.name, ciliumNameOf(cluster)]));
-  const members = clusters.flatMap(({ name, pods, namespaces }) => [
+  const resolvers = clusters.flatMap(unseenResolver);
+  const visible = clusters.flatMap(({ name, pods, namespaces }) => [
     ...pods.map((pod) => ({ cluster: name, pod })),
     ...Array.from(namespaces.keys(), (namespace) => standIn(name, namespace)),
   ]);
+  const members = [...visible, ...resolvers];
   const index = new PodIndex(members.map((member) => traitsOf(member, byName.get(member.cluster))));
   const matchIn = (cluster: ClusterName, selector: Selector): Member | undefined =>
     members[index.select([...selector, on.equals(HOME, cluster ?? '')]).first ?? -1];
 
-  function witnessOf(way: LabelMap, { selector, ports = [] }: Asked, cluster: ClusterName): Member {
+  function witnessOf(way: LabelMap, { selector }: Asked, cluster: ClusterName): Member {
     const [named, namespaceLabels] = [way.get(on.NAMESPACE) ?? ANY, labelsIn(way, on.NAMESPACE_LABEL)];
     const ofNamespace = selector.filter(({ trait }) => trait.startsWith(on.NAMESPACE_LABEL));
     const fitting = named === ANY && namespaceLabels.size > 0 && !isKnown ? matchIn(cluster, ofNamespace) : undefined;
     const namespace = fitting?.pod.namespace ?? named;
-    const pod = { namespace, name: ANY, labels: labelsIn(way, on.POD_LABEL), account: way.get(on.ACCOUNT), ports };
+    const pod = { namespace, name: ANY, labels: labelsIn(way, on.POD_LABEL), account: way.get(on.ACCOUNT), ports: [] };
     return { cluster, pod, namespaceLabels: namespace === ANY ? namespaceLabels : undefined };
   }
 
-  const witnesses: Member[] = [];
+  const witnesses = [...resolvers];
   const strangers: [ClusterName, string][] = [];
   for (const cluster of clusters) {
     for (const asked of askedIn(cluster)) {

@@ -40,10 +40,9 @@ export function diffCommand(session: Session): Command {
     .addOption(formatOption(FORMATS))
     .addHelpText('after', EXAMPLES);
   return withReadingOptions(command).action(async (base: string, head: string | undefined, options: DiffOptions) => {
-    const [{ reading }, { showDiff }] = await Promise.all([
-      import('../reading/input.js'),
-      import('../reading/diff.js'),
-    ]);
+    // Not at the top, so that --help is quick.
+    const { reading } = await import('../reading/input.js');
+    const { showDiff } = await import('../reading/diff.js');
     await reading(session, options.format, () => showDiff(session, base, head, options));
   });
 }

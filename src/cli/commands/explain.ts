@@ -24,10 +24,9 @@ export function explainCommand(session: Session): Command {
     .addOption(formatOption(['text', 'json']))
     .addHelpText('after', EXAMPLES);
   return withReadingOptions(command).action(async (from: string, to: string, options: ExplainOptions) => {
-    const [{ reading }, { explainCall }] = await Promise.all([
-      import('../reading/input.js'),
-      import('../reading/explain.js'),
-    ]);
+    // Not at the top, so that --help is quick.
+    const { reading } = await import('../reading/input.js');
+    const { explainCall } = await import('../reading/explain.js');
     await reading(session, options.format, () => explainCall(session, [from, to], options));
   });
 }

@@ -36,10 +36,9 @@ export function flowsCommand(session: Session): Command {
     .addOption(formatOption(FORMATS))
     .addHelpText('after', EXAMPLES);
   return withReadingOptions(command).action(async (path: string, options: FlowsOptions) => {
-    const [{ reading }, { listFlows }] = await Promise.all([
-      import('../reading/input.js'),
-      import('../reading/flows.js'),
-    ]);
+    // Not at the top, so that --help is quick.
+    const { reading } = await import('../reading/input.js');
+    const { listFlows } = await import('../reading/flows.js');
     await reading(session, options.format, () => listFlows(session, path, options));
   });
 }

@@ -1,11 +1,12 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
+import { ciliumSetupOf } from '../../analysis/cilium-setup.js';
 import { compareFleets, type Difference } from '../../analysis/diff/compare.js';
 import { isEmptyRelation } from '../../analysis/flows/relation.js';
 import { gitFiles, isGitRef, UnreadableInput } from '../../analysis/input/file-sets.js';
-import { ParseCache } from '../../analysis/input/snapshot.js';
+import { ParseCache, readSnapshot } from '../../analysis/input/snapshot.js';
 import type { FileSet } from '../../analysis/input/types.js';
-import type { Fleet } from '../../analysis/fleet/fleet.js';
+import { readFleet, type Fleet } from '../../analysis/fleet/fleet.js';
 import { quote } from '../../diagnostics/wording.js';
 import { diffAsJson } from '../../render/diff/json.js';
 import { diffAsMarkdown } from '../../render/diff/markdown.js';
@@ -16,7 +17,7 @@ import { systemRisks } from '../../system-risks.js';
 import type { DiffOptions, Finding } from '../commands/diff.js';
 import { EXIT } from '../exit-status.js';
 import type { Session } from '../session.js';
-import { concludeReading, filesAt, fleetIn, isEmpty, nonEmpty, refuseUnreadable } from './input.js';
+import { concludeReading, filesAt, isEmpty, nonEmpty, refuseUnreadable } from './input.js';
 
 const DEFAULT_FOLDER = 'dist';
 
@@ -37,15 +38,32 @@ function filesOf(side: string, folder: string, cwd: string, options: DiffOptions
   }
 }
 
+/** A cluster's first Cilium policy does not bring Cilium, so what one side shows of the CNI holds for both. */
+function fleetsIn([base, head]: readonly [FileSet, FileSet], options: DiffOptions): [Fleet, Fleet] {
+  const cache = new ParseCache();
+  const [before, after] = [readSnapshot(base, { ...options, cache }), readSnapshot(head, { ...options, cache })];
+  const withCilium = [...before.clusters, ...after.clusters].filter((cluster) => ciliumSetupOf(cluster));
+  const assumptions = { ...options, ciliumIn: new Set(withCilium.map(({ name }) => name)) };
+  return [readFleet(before, assumptions), readFleet(after, assumptions)];
+}
+
+function isNamed({ clusters }: Fleet): boolean {
+  return clusters.some(({ name }) => name !== undefined);
+}
+
 /** Peers of a generated tree have a cluster in their name, so against plain manifests every flow would differ. */
 function checkComparable(base: Fleet, head: Fleet): void {
-  const isNamed = ({ clusters }: Fleet): boolean => clusters.some(({ name }) => name !== undefined);
   if (isEmpty(base) || isEmpty(head) || isNamed(base) === isNamed(head)) return;
   const [tree, plain] = isNamed(base) ? [base, head] : [head, base];
   throw new UnreadableInput(
     `${quote(tree.snapshot.label)} is a tree of clusters, and ${quote(plain.snapshot.label)} is the manifests of one.`,
     "Name one cluster's folder of the tree, or add --multi-cluster if the other has a folder for each cluster.",
   );
+}
+
+/** A side with no manifests has no clusters either, unless the other is one cluster that both stand for. */
+function beside(fleet: Fleet, other: Fleet): Fleet {
+  return isEmpty(fleet) && isNamed(other) ? readFleet({ ...fleet.snapshot, clusters: [] }) : fleet;
 }
 
 function has(difference: Difference, finding: Finding): boolean {
@@ -65,16 +83,15 @@ export async function showDiff(
   // A ref is read at the folder that the other side names.
   const named = [head, base].find((side) => side !== undefined && side !== '-' && isOnDisk(side, cwd));
   const folder = shownPath(resolve(cwd, options.path ?? named ?? DEFAULT_FOLDER), cwd);
-  const cache = new ParseCache();
-  const read = (side: string): Fleet => fleetIn(filesOf(side, folder, cwd, options), options, cache);
-  const [before, after] = [read(base), read(head ?? options.path ?? DEFAULT_FOLDER)];
+  const read = (side: string): FileSet => filesOf(side, folder, cwd, options);
+  const [before, after] = fleetsIn([read(base), read(head ?? options.path ?? DEFAULT_FOLDER)], options);
   if (refuseUnreadable(session, format, [before, after])) return;
   // Everything may have been added, or removed. But a pipe that failed, or a wrong path on both sides, is neither.
   if (isEmpty(before) || head === '-') nonEmpty(after);
   if (base === '-') nonEmpty(before);
   checkComparable(before, after);
 
-  const difference = compareFleets(before, after, systemRisks);
+  const difference = compareFleets(beside(before, after), beside(after, before), systemRisks);
   if (format === 'json') await terminal.stream(diffAsJson(difference, cwd));
   else
     await terminal.stream([

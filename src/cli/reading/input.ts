@@ -3,7 +3,7 @@ import { resolve } from 'node:path';
 import { readFleet, type Fleet } from '../../analysis/fleet/fleet.js';
 import { UnknownPeer } from '../../analysis/flows/peer-names.js';
 import { diskFiles, stdinFiles, UnreadableInput } from '../../analysis/input/file-sets.js';
-import { readSnapshot, type ParseCache } from '../../analysis/input/snapshot.js';
+import { readSnapshot } from '../../analysis/input/snapshot.js';
 import type { FileSet, Notice } from '../../analysis/input/types.js';
 import { diagnosticOf } from '../../analysis/notices.js';
 import { unknownPeer } from '../../analysis/rules.js';
@@ -28,12 +28,8 @@ export function filesAt(path: string, cwd: string, { exclude }: ReadingOptions):
   return diskFiles(resolve(cwd, path), path, exclude);
 }
 
-export function fleetIn(
-  files: FileSet,
-  { multiCluster, cilium, clusterName }: ReadingOptions,
-  cache?: ParseCache,
-): Fleet {
-  return readFleet(readSnapshot(files, { multiCluster, cache }), { cilium, clusterName });
+export function fleetIn(files: FileSet, options: ReadingOptions): Fleet {
+  return readFleet(readSnapshot(files, options), options);
 }
 
 export function errorsOf({ notices }: Fleet): Notice[] {
