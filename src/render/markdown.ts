@@ -6,7 +6,7 @@ const LONGEST_TEXT = 600;
 const SPECIAL = /[&<>|`*_~[\]\\!#@$]/g;
 
 /** What GitHub turns into a link, a mention or an emoji after it has read the entities. Only `<code>` stops that. */
-const LINKED = /[@#]|:\/\/|www\.|:\w+:|\bGH-\d/i;
+const LINKED = /[@#]|:\/\/|www\.|:[\w+-]+:|\bGH-\d/i;
 
 function oneLine(text: string): string {
   const characters = [...text.trim().replace(/\s*\n\s*/g, ' ')];

@@ -82,6 +82,20 @@ function selectorOf(pod: Slot, population: Population): Record<string, string> {
   );
 }
 
+/** Under a name that is taken, the new policy would replace the old one. */
+function freeName(wanted: string, { cluster, namespace }: Slot, population: Population): string {
+  const stem = wanted
+    .toLowerCase()
+    .replace(/[^a-z0-9]+/g, '-')
+    .slice(0, 60)
+    .replace(/^-|-$/g, '');
+  const neighbours = population.clusterNamed(cluster)?.source.manifests.filter((each) => each.namespace === namespace);
+  const taken = new Set(neighbours?.map(({ name }) => name));
+  let name = stem;
+  for (let count = 2; taken.has(name); count++) name = `${stem}-${count}`;
+  return name;
+}
+
 function policyFor(
   { pod, direction }: Verdict,
   other: Endpoint,
@@ -89,12 +103,10 @@ function policyFor(
   population: Population,
 ): object {
   const side = direction === 'ingress' ? 'from' : 'to';
-  const name = `${pod.workload}-${side}-${other.pod?.workload ?? other.name}`
-    .toLowerCase()
-    .replace(/[^a-z0-9]+/g, '-')
-    .slice(0, 63)
-    .replace(/^-|-$/g, '');
-  const metadata = { name, namespace: pod.namespace };
+  const metadata = {
+    name: freeName(`${pod.workload}-${side}-${other.pod?.workload ?? other.name}`, pod, population),
+    namespace: pod.namespace,
+  };
   const matchLabels = selectorOf(pod, population);
   const ranges = ports?.ranges.map(({ protocol, first, last }) => ({
     protocol,

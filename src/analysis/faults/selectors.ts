@@ -36,6 +36,18 @@ function namespaceFault(where: Selector, select: Select, { enforcement, cluster 
     : undefined;
 }
 
+/** The same value under another key, or else a near value under the same one. */
+function likelyLabel(
+  { trait, values: [wanted] }: on.Requirement,
+  labels: readonly [string, string][],
+): string | undefined {
+  const key = trait.slice(on.POD_LABEL.length);
+  const values = labels.flatMap(([each, value]) => (each === key ? [value] : []));
+  if (wanted === undefined || values.includes(wanted)) return undefined;
+  const near = closest(wanted, values);
+  return labels.find(([, value]) => value === wanted)?.join('=') ?? (near && `${key}=${near}`);
+}
+
 function podFault(selector: Selector, neighbours: IdSet, { enforcement, cluster }: Scene): Fault {
   const own = selector.filter(on.isAboutPod);
   const lacking = `no workload has ${on.describeSelector(own)}`;
@@ -43,10 +55,8 @@ function podFault(selector: Selector, neighbours: IdSet, { enforcement, cluster 
   if (cluster.cilium && hidden) return [`Cilium cannot select by ${hidden}`, 'Select by a label of your own.'];
   const labels = neighbours
     .take(MOST_PODS_FOR_A_HINT)
-    .flatMap((id) => Array.from(enforcement.population.podAt(id)?.labels ?? [], ([key, value]) => `${key}=${value}`));
-  const [meant] = own
-    .map((each) => on.describeSelector([each]))
-    .flatMap((wanted) => (labels.includes(wanted) ? [] : (closest(wanted, labels) ?? [])));
+    .flatMap((id) => [...(enforcement.population.podAt(id)?.labels ?? [])]);
+  const [meant] = own.flatMap((each) => likelyLabel(each, labels) ?? []);
   return [
     lacking,
     meant

@@ -3,8 +3,9 @@ import type { Access } from '../sets/access.js';
 import { IdSet } from '../sets/id-set.js';
 import type { Row } from '../sets/row.js';
 import type { Listing } from './listing.js';
+import { foldOutside } from './outside-groups.js';
 import type { OutsidePeer } from './outside-names.js';
-import { outsideParty, Parties, withHoles, type Folding, type Party } from './parties.js';
+import { outsideParty, Parties, type Folding, type Party } from './parties.js';
 
 /** Every member of one party reaches every member of the other, unless a label says "nearly". Blocks may overlap. */
 export interface Block {
@@ -58,7 +59,7 @@ function bundlesOf(listing: Listing, parties: Parties, isFolded: boolean): Bundl
     if (bundle.pods.at(-1) !== pod) bundle.pods.push(pod);
   };
   const outside = (peers: readonly OutsidePeer[]): Reach[] =>
-    (isFolded ? withHoles(peers) : peers).map((peer) => ({ party: outsideParty(peer), access: peer.access }));
+    (isFolded ? foldOutside(peers) : peers).map((peer) => ({ party: outsideParty(peer), access: peer.access }));
 
   for (const pod of listing.universe.slots) {
     for (const reach of outside(listing.outsideOf(pod, 'inbound'))) add(pod.id, true, reach);

@@ -1,9 +1,7 @@
 import { formatCount } from '../../diagnostics/wording.js';
-import { contains, halvesOf, type Cidr } from '../../net/addresses.js';
-import { getOrAdd, groupBy } from '../../util/collections.js';
+import { getOrAdd } from '../../util/collections.js';
 import { pathOf } from '../notices.js';
 import type { ClusterName } from '../peers/members.js';
-import { EVERY_ADDRESS } from '../peers/outside.js';
 import type { Slot } from '../peers/slots.js';
 import type { Universe } from '../peers/universe.js';
 import { IdSet } from '../sets/id-set.js';
@@ -44,36 +42,6 @@ export function localName({ namespace, workload, selector }: Slot): string {
 
 export function outsideParty({ name, ids }: OutsidePeer): Party {
   return { key: name, cluster: undefined, namespace: undefined, label: name, ids, isOutside: true };
-}
-
-function gapsIn(range: Cidr, pieces: readonly Cidr[]): Cidr[] {
-  const inside = pieces.filter((piece) => contains(range, piece));
-  if (inside.some(({ text }) => text === range.text)) return [];
-  return inside.length === 0 ? [range] : halvesOf(range).flatMap((half) => gapsIn(half, inside));
-}
-
-function hullOf(range: Cidr, pieces: readonly Cidr[]): Cidr {
-  const half = halvesOf(range).find((each) => pieces.every((piece) => contains(each, piece)));
-  return half ? hullOf(half, pieces) : range;
-}
-
-/** Writes the many pieces of a range with holes as the range and its holes, where that is shorter. */
-export function withHoles(peers: readonly OutsidePeer[]): OutsidePeer[] {
-  const groups = groupBy(peers, ({ range, access, name }) => (range ? `${range.family} ${access.key}` : name));
-  return [...groups.values()].flatMap((group) => {
-    const pieces = group.flatMap(({ range }) => range ?? []);
-    const family = EVERY_ADDRESS.find((each) => each.family === pieces[0]?.family);
-    const hull = family && pieces.length > 1 ? hullOf(family, pieces) : undefined;
-    const holes = hull ? gapsIn(hull, pieces).map(({ text }) => text) : [];
-    if (!hull || holes.length >= pieces.length) return group;
-    return [
-      {
-        name: `cidr:${hull.text} except ${holes.join(', ')}`,
-        access: group[0].access,
-        ids: IdSet.union(group.map(({ ids }) => ids)),
-      },
-    ];
-  });
 }
 
 /** Puts sets of pods into few words. The cost follows the words, not the pods. */

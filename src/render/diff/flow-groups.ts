@@ -2,6 +2,7 @@ import { reasonsFor, type Shift } from '../../analysis/diff/compare.js';
 import { widthBetween, WIDTHS, type Width } from '../../analysis/diff/widths.js';
 import { blocksOf, type Block } from '../../analysis/flows/blocks.js';
 import { Listing } from '../../analysis/flows/listing.js';
+import { WORLD } from '../../analysis/flows/outside-names.js';
 import type { Folding } from '../../analysis/flows/parties.js';
 import { Access } from '../../analysis/sets/access.js';
 import { sentenceList } from '../../diagnostics/wording.js';
@@ -55,15 +56,9 @@ export function flowGroupsOf(shift: Shift): { count: number; groups: FlowGroup[]
     isDns(block, shift) ? 'dns' : widthBetween(block.from, block.to, universe),
   );
   const groups = [...WIDTHS, 'dns' as const].flatMap((width) => {
-    // From every address is wider than from a few.
-    const own =
-      byWidth
-        .get(width)
-        ?.toSorted((a, b) =>
-          width === 'from-outside'
-            ? Number(b.from.label === 'entity:world') - Number(a.from.label === 'entity:world')
-            : 0,
-        ) ?? [];
+    const isFromWorld = ({ from }: Block): number =>
+      Number(from.label.startsWith(WORLD) || /^cidr:\S*\/0/.test(from.label));
+    const own = byWidth.get(width)?.toSorted((a, b) => isFromWorld(b) - isFromWorld(a)) ?? [];
     const lines = linesOf(own, true, (block) => JSON.stringify(reasons.get(block)));
     const reasoned = lines.map((line) => ({
       ...withClusters(line),

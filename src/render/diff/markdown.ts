@@ -76,12 +76,12 @@ function partLines({ title, isUrgent, head, rows }: Part, count: number): string
 }
 
 /** A pull request's comment. */
-export function diffAsMarkdown({ headline, sections }: Review, { labels, unevaluated }: Difference): string {
+export function diffAsMarkdown({ headline, legend, sections }: Review, { labels, unevaluated }: Difference): string {
   const top = [
     MARKER,
     `## What changes from ${code(labels[0])} to ${code(labels[1])}`,
     '',
-    `**${prose(headline)}**`,
+    `**${prose(headline)}**${legend ? ` ${prose(legend)}` : ''}`,
     '',
   ];
   const unread: Section = {

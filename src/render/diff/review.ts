@@ -28,6 +28,8 @@ export interface Section {
 /** A difference in words, in the order in which a reviewer needs them, for any format to lay out. */
 export interface Review {
   readonly headline: string;
+  /** How to read the flows, where that is not plain. */
+  readonly legend: string | undefined;
   readonly sections: readonly Section[];
 }
 
@@ -58,10 +60,17 @@ function isolationItems({ isolation }: Difference): Item[] {
 }
 
 function podSecurityItems({ podSecurity }: Difference): Item[] {
-  return perCluster(podSecurity, ({ namespace, mode, before = 'none', after = 'none', stricter }) => {
+  const alike = groupBy(
+    podSecurity,
+    ({ cluster, namespace, before, after }) => `${cluster} ${namespace} ${before} ${after}`,
+  );
+  const batches = [...alike.values()].map((changes) => ({ ...changes[0], modes: changes.map(({ mode }) => mode) }));
+  return perCluster(batches, ({ namespace, modes, before = 'none', after = 'none', stricter }) => {
     const effect =
-      stricter && mode === 'enforce' ? ' Pods that break it keep running, but are refused when they are replaced.' : '';
-    return `the namespace ${namespace}: ${mode} ${before} → ${after}.${effect}`;
+      stricter && modes.includes('enforce')
+        ? ' Pods that break it keep running, but are refused when they are replaced.'
+        : '';
+    return `the namespace ${namespace} goes from ${before} to ${after} (${modes.join(', ')}).${effect}`;
   });
 }
 
@@ -130,5 +139,12 @@ export function reviewOf(difference: Difference): Review {
     ...(objects.length > 0 ? [`${countOf(objects.length, 'other object')} changed`] : []),
   ];
   const caveat = unevaluated.length > 0 ? ` ${countOf(unevaluated.length, 'thing')} could not be evaluated.` : '';
-  return { headline: `${sections.length === 0 ? 'No change in meaning' : counts.join('; ')}.${caveat}`, sections };
+  const lines = [...opened.groups, ...closed.groups].flatMap((group) => group.lines);
+  const hasStandIns = lines.some(({ from, to }) => [from, to].some((name) => /\/\*($|\[)/.test(name)));
+  const legend = hasStandIns ? 'In a name, * stands for the pods or namespaces that no manifest shows.' : undefined;
+  return {
+    legend,
+    headline: `${sections.length === 0 ? 'No change in meaning' : counts.join('; ')}.${caveat}`,
+    sections,
+  };
 }

@@ -45,6 +45,8 @@ function sectionLines({ title, isUrgent, groups = [], items = [] }: Section): st
   ];
 }
 
-export function diffAsText({ headline, sections }: Review): string {
-  return [...sections.map(sectionLines), [headline]].map((lines) => `${lines.join('\n')}\n`).join('\n');
+export function diffAsText({ headline, legend, sections }: Review): string {
+  return [...sections.map(sectionLines), [legend ?? [], headline].flat()]
+    .map((lines) => `${lines.join('\n')}\n`)
+    .join('\n');
 }

@@ -1,0 +1,41 @@
+import { contains, halvesOf, type Cidr } from '../../net/addresses.js';
+import { groupBy } from '../../util/collections.js';
+import { EVERY_ADDRESS } from '../peers/outside.js';
+import { IdSet } from '../sets/id-set.js';
+import type { OutsidePeer } from './outside-names.js';
+
+const ENTITY = 'entity:';
+
+function gapsIn(range: Cidr, pieces: readonly Cidr[]): Cidr[] {
+  const inside = pieces.filter((piece) => contains(range, piece));
+  if (inside.some(({ text }) => text === range.text)) return [];
+  return inside.length === 0 ? [range] : halvesOf(range).flatMap((half) => gapsIn(half, inside));
+}
+
+function hullOf(range: Cidr, pieces: readonly Cidr[]): Cidr {
+  const half = halvesOf(range).find((each) => pieces.every((piece) => contains(each, piece)));
+  return half ? hullOf(half, pieces) : range;
+}
+
+/** A range with holes is many pieces. Undefined where naming the holes is no shorter. */
+function withHoles(pieces: readonly Cidr[]): string | undefined {
+  const family = EVERY_ADDRESS.find((each) => each.family === pieces[0]?.family);
+  if (!family) return undefined;
+  const hull = hullOf(family, pieces);
+  const holes = gapsIn(hull, pieces).map(({ text }) => text);
+  return holes.length < pieces.length ? `cidr:${hull.text} except ${holes.join(', ')}` : undefined;
+}
+
+/** Gives one name to the entities, and to the pieces of a range, that have the same access. */
+export function foldOutside(peers: readonly OutsidePeer[]): OutsidePeer[] {
+  const sortOf = ({ range, name }: OutsidePeer): string | number =>
+    range?.family ?? (name.startsWith(ENTITY) ? ENTITY : name);
+  return [...groupBy(peers, (peer) => `${sortOf(peer)} ${peer.access.key}`).values()].flatMap((group) => {
+    if (group.length === 1) return group;
+    const [{ access, range }] = group;
+    const name = range
+      ? withHoles(group.flatMap((each) => each.range ?? []))
+      : ENTITY + group.map((each) => each.name.slice(ENTITY.length)).join(',');
+    return name === undefined ? group : [{ name, access, ids: IdSet.union(group.map(({ ids }) => ids)) }];
+  });
+}
