@@ -6,7 +6,17 @@ import type { Universe } from '../peers/universe.js';
 import { coversHost } from '../policy/host-names.js';
 import { Access } from '../sets/access.js';
 import { IdSet } from '../sets/id-set.js';
-import { accessAt, commonAccess, peersIn, restrict, rowOf, subtractRows, type Row } from '../sets/row.js';
+import {
+  accessAt,
+  commonAccess,
+  compact,
+  peersIn,
+  restrict,
+  rowOf,
+  segmentsOf,
+  subtractRows,
+  type Row,
+} from '../sets/row.js';
 
 export const WORLD = 'entity:world';
 
@@ -18,6 +28,12 @@ export interface OutsidePeer {
   readonly range?: Cidr;
 }
 
+/** An HTTP limit under a whole port means nothing, but would come to light once a wider range is taken away. */
+function withoutOverlaps(row: Row): Row {
+  if (row.every(({ access }) => access.limitedPorts.isEmpty)) return row;
+  return compact(segmentsOf(row).map(({ start, end, access }) => ({ peers: IdSet.range(start, end), access })));
+}
+
 /** Gives the outside part of a row its names. They depend only on what is allowed, never on how rules were cut. */
 export class OutsideNames {
   private readonly named = new Map<ClusterName, WeakMap<Row, OutsidePeer[]>>();
@@ -27,7 +43,7 @@ export class OutsideNames {
 
   of(row: Row, cluster: ClusterName): readonly OutsidePeer[] {
     const memo = getOrAdd(this.named, cluster, () => new WeakMap<Row, OutsidePeer[]>());
-    const peers = memo.get(row) ?? this.name(restrict(row, this.universe.outside.all), cluster);
+    const peers = memo.get(row) ?? this.name(withoutOverlaps(restrict(row, this.universe.outside.all)), cluster);
     memo.set(row, peers);
     return peers;
   }

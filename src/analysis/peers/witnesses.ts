@@ -1,4 +1,4 @@
-import { sortedBy } from '../../util/collections.js';
+import { sortedBy, sortedUnique } from '../../util/collections.js';
 import type { Cluster } from '../fleet/cluster.js';
 import { ciliumNameOf, type Fleet } from '../fleet/fleet.js';
 import { ANY } from '../fleet/workloads.js';
@@ -69,8 +69,9 @@ export function unseenIn(fleet: Fleet, isKnown: IsKnown | undefined): Unseen {
   const taken = new Set(clusters.flatMap((cluster) => [cluster.name, ciliumNameOf(cluster)]));
   const resolvers = clusters.flatMap(unseenResolver);
   const visible = clusters.flatMap(({ name, pods, namespaces }) => [
+    // These come first, so that the namespace that fits a witness does not depend on the order of the manifests.
+    ...sortedUnique(namespaces.keys()).map((namespace) => standIn(name, namespace)),
     ...pods.map((pod) => ({ cluster: name, pod })),
-    ...Array.from(namespaces.keys(), (namespace) => standIn(name, namespace)),
   ]);
   const members = [...visible, ...resolvers];
   const index = new PodIndex(members.map((member) => traitsOf(member, byName.get(member.cluster))));

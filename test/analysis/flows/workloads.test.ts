@@ -1,5 +1,16 @@
 import { describe, expect, test } from '@jest/globals';
-import { cnp, controller, DB, DB_ENDPOINT, deployment, knp, metadataOf, pod, template } from '../manifests.js';
+import {
+  cnp,
+  controller,
+  DB,
+  DB_ENDPOINT,
+  deployment,
+  knp,
+  metadataOf,
+  namespace,
+  pod,
+  template,
+} from '../manifests.js';
 import { calleesOf, callersOf, codesOf, flowsOf, type Document } from '../support.js';
 
 const TEMPLATE = template('shop/tool');
@@ -132,6 +143,15 @@ describe('--all', () => {
     ],
     ['namespaces by label', '{namespaceSelector: {matchLabels: {team: ops}}}', ['*/*[in namespaces with team=ops]']],
   ])('shows %s', (_, peer, expected) => expect(all(peer)).toEqual(expected.map((name) => `${name} all`)));
+
+  test('puts unseen pods in the same namespace, whatever the order of the manifests', () => {
+    const peer = '{namespaceSelector: {matchLabels: {team: a}}, podSelector: {matchLabels: {app: x}}}';
+    const teams = ['lab', 'ops'].flatMap((name) => [namespace(name, { team: 'a' }), deployment(`${name}/tool`)]);
+    const source = [deployment('shop/db'), ...teams, knp(`${DB}, ingress: [{from: [${peer}]}]`)];
+    for (const each of [source, source.toReversed()]) {
+      expect(callersOf('shop/db', each, { all: true })).toEqual(['lab/*[app=x] all']);
+    }
+  });
 
   test("gives the unseen resolver CoreDNS's port names", () => {
     const policy = knp(`${DB}, egress: [{to: [{namespaceSelector: {}}], ports: [{port: dns, protocol: UDP}]}]`);

@@ -72,6 +72,15 @@ describe('HTTP rules', () => {
     expect(fromWeb(admitting(HEALTH), other)).toBe('TCP/80 (GET /health)');
   });
 
+  test('on a wide range leave a narrower one the other requests', () => {
+    const rule = (cidr: string, ports: string) => `{fromCIDR: [${cidr}], ${ports}}`;
+    const rules = [rule('10.0.0.0/8', HEALTH), rule('10.1.0.0/16', tcp(80)), rule('10.1.0.0/16', http('{path: /a}'))];
+    expect(callersOf('shop/db', [...SHOP, cnp(`${DB_ENDPOINT}, ingress: [${rules.join(', ')}]`)])).toEqual([
+      'cidr:10.0.0.0/8 TCP/80 (GET /health)',
+      'cidr:10.1.0.0/16 TCP/80 (all other requests)',
+    ]);
+  });
+
   test('lose to a denial of the port', () => {
     expect(fromWeb(admitting(HEALTH), cnp(`${DB_ENDPOINT}, ingressDeny: [{${tcp(80)}}]`, 'shop/deny'))).toBeUndefined();
   });
