@@ -35,7 +35,7 @@ export const invalidPolicy: Rule = {
 export const unresolvedReference: Rule = {
   code: 'unresolved-reference',
   severity: 'warning',
-  why: 'The policy depends on something that the manifests do not show: a Service, a CIDR group, the number of a named port, or the name of the cluster. That part of it matches nothing here, and may match something live.',
+  why: 'The policy depends on something that the manifests do not show: a Service, a CIDR group, the number of a named port, a `${VARIABLE}` of Flux, or the name of the cluster. That part of it matches nothing here, and may match something live.',
   example: {
     wrong: 'A rule has `cidrGroupRef: partners`, and the CiliumCIDRGroup is kept in another repository.',
     right: 'Put the group beside the policy, or read a dump of the cluster.',

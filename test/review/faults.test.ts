@@ -206,6 +206,15 @@ test('a call that a deny rule blocks is a decision, and no half flow', async () 
   expect(await faultsIn([...closed, ...call('shop/web', 'shop/db', 5432), denial])).toEqual([]);
 });
 
+test('a selector is not blamed where a chart may make its pods', async () => {
+  const chart = {
+    apiVersion: 'helm.toolkit.fluxcd.io/v2',
+    kind: 'HelmRelease',
+    metadata: { name: 'cache', namespace: 'shop' },
+  };
+  expect(await faultsIn([...apps, chart, dbIngress({ podSelector: labelled('redis') })])).toEqual([]);
+});
+
 test('faults go to stderr and leave the exit status alone', async () => {
   const { status, stdout, stderr } = await run(folderWith({ 'all.yaml': rows[0].wrong }), 'flows', '.');
   expect({ status, stdout }).toEqual({ status: 0, stdout: '' });

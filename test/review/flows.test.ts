@@ -240,6 +240,35 @@ describe('input', () => {
     expect(await run(folder, 'flows', '.', '--exclude', 'chart')).toMatchObject({ status: 0, stdout });
   });
 
+  test("with Flux's variables keeps the rest of the policy", async () => {
+    const egress = [
+      {
+        to: [{ ipBlock: { cidr: '${NAS}/32' } }, { ipBlock: { cidr: '192.0.2.0/24' } }],
+        ports: [{ port: '${PORT}' }, { port: 22 }],
+      },
+    ];
+    const { flows, unevaluated } = await json(
+      folderWith({ 'a.yaml': [workload('a/web'), policy('a/web', { podSelector: {}, egress })] }),
+      'flows',
+      '.',
+    );
+    expect(brief(flows)).toEqual(['a/web -> cidr:192.0.2.0/24 TCP/22']);
+    expect(unevaluated.map(({ code }: { code: string }) => code)).toEqual([
+      'unresolved-reference',
+      'unresolved-reference',
+    ]);
+  });
+
+  test('with a kind in the wrong case does not pass it over', async () => {
+    const pod = { apiVersion: 'v1', kind: 'pod', metadata: { name: 'a' }, spec: { containers: [{ name: 'a' }] } };
+    const { unevaluated } = await json(
+      folderWith({ 'a.yaml': [pod, { ...policy('a/web', {}), kind: 'Networkpolicy' }] }),
+      'flows',
+      '.',
+    );
+    expect(unevaluated).toMatchObject([{ object: 'pod default/a' }, { object: 'Networkpolicy a/web' }]);
+  });
+
   test('with a policy of another kind warns where it can be seen', async () => {
     const calico = { ...policy('a/web', {}), apiVersion: 'projectcalico.org/v3' };
     const { status, stderr } = await run(

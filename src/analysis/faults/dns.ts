@@ -54,12 +54,14 @@ export const blockedDns: FaultFinder = function* (scene) {
 /** A rule by name that some of its pods cannot use, because their look-ups are not watched. */
 export const unwatchedNames: FaultFinder = function* ({ cluster, enforcement, allowances }) {
   const { universe, population } = enforcement;
+  const isAnyWatched = allowances.some(({ rule }) => rule.dnsNames);
   const byPeer = groupBy(allowances, ({ peer }) => peer);
   for (const { manifest, subject, rules } of cluster.policies) {
     for (const peer of rules.flatMap(({ peers }) => peers)) {
       if (peer.type !== 'fqdn') continue;
       const selected = population.select(cluster.name, subject);
-      const meant = selected.overlaps(universe.shown) ? selected.intersect(universe.shown) : selected;
+      // Unseen pods may have any labels, so any watching rule may be theirs.
+      const meant = isAnyWatched || selected.overlaps(universe.shown) ? selected.intersect(universe.shown) : selected;
       const unwatched = meant.subtract(IdSet.union(byPeer.get(peer)?.map(({ subjects }) => subjects) ?? []));
       if (unwatched.isEmpty) continue;
       const says = `allows ${peer.pattern} by name, which matches nothing for ${nameSome(unwatched, universe)}: no DNS rule watches that look-up.`;

@@ -1,3 +1,4 @@
+import { distance } from 'fastest-levenshtein';
 import type { PropPath } from '../../diagnostics/rule.js';
 import { closest, quote } from '../../diagnostics/wording.js';
 import { ANY } from '../fleet/workloads.js';
@@ -6,7 +7,8 @@ import { isHiddenFromCilium } from '../policy/cilium-labels.js';
 import { formatField } from '../policy/field.js';
 import * as on from '../policy/selector.js';
 import type { Selector } from '../policy/selector.js';
-import type { IdSet } from '../sets/id-set.js';
+import { unknownPods } from '../rules.js';
+import { IdSet } from '../sets/id-set.js';
 import { unmatchedSelector } from './rules.js';
 import type { FaultFinder, Scene } from './scene.js';
 
@@ -28,7 +30,10 @@ function namespaceFault(where: Selector, select: Select, { enforcement, cluster 
   const named = on.valuesOf(where, on.NAMESPACE)?.[0];
   // A namespace that is merely named may well be kept elsewhere, unless the name is a near miss.
   const meant = named === undefined ? undefined : closest(named, cluster.namespaces.keys());
-  if (name === undefined) return meant === undefined ? undefined : [lacking, `Did you mean ${quote(meant)}?`];
+  if (name === undefined)
+    return meant === undefined || distance(named ?? '', meant) > 2
+      ? undefined
+      : [lacking, `Did you mean ${quote(meant)}?`];
   if (cluster.namespaces.get(name) ?? name === 'kube-system')
     return [lacking, `Select kubernetes.io/metadata.name=${name}, which Kubernetes sets.`];
   return [...cluster.namespaces.values()].some(Boolean)
@@ -61,11 +66,11 @@ function podFault(selector: Selector, neighbours: IdSet, { enforcement, cluster 
     lacking,
     meant
       ? `Did you mean ${meant}?`
-      : "Use labels of the pod template, not the workload's own. A peer in another namespace needs a namespace selector.",
+      : "Unless an operator or a chart makes those pods, use labels of the pod template, and a namespace selector for another namespace's pods.",
   ];
 }
 
-function faultOf(selector: Selector, select: Select, scene: Scene): Fault | undefined {
+function faultOf(selector: Selector, select: Select, besideCharts: IdSet, scene: Scene): Fault | undefined {
   const { universe, population } = scene.enforcement;
   const selected = select(selector);
   if (selected.overlaps(universe.shown) || selected.overlaps(population.resolversOf(scene.cluster))) return undefined;
@@ -77,17 +82,24 @@ function faultOf(selector: Selector, select: Select, scene: Scene): Fault | unde
       select,
       scene,
     );
-  return podFault(selector, neighbours, scene);
+  return select(where).overlaps(besideCharts) ? undefined : podFault(selector, neighbours, scene);
 }
 
-/** Only where the manifests show other pods or namespaces that it could have matched. */
+/** Only where the manifests show other pods or namespaces that it could have matched, and no chart that may make more. */
 export const unmatchedSelectors: FaultFinder = function* (scene) {
   const { cluster, enforcement } = scene;
-  const { population } = enforcement;
+  const { population, universe } = enforcement;
+  const charts = cluster.notices.flatMap(({ rule, manifest }) =>
+    rule === unknownPods ? (manifest?.namespace ?? []) : [],
+  );
+  const besideCharts = IdSet.union(
+    charts.map((namespace) => universe.inNamespace({ cluster: cluster.name, namespace })),
+  );
   const remarks = (selector: Selector, isLocal: boolean, field: PropPath): Remark[] => {
     const fault = faultOf(
       selector,
       (each) => population.matching({ type: 'pods', selector: each, isLocal }, cluster),
+      besideCharts,
       scene,
     );
     return fault

@@ -45,11 +45,10 @@ const ORDINAL_LABELS = ['statefulset.kubernetes.io/pod-name', 'apps.kubernetes.i
 const MOST_ORDINALS = 1000;
 
 /** Whether something of a kind that is not known here holds a pod template. */
-export function mayMakePods(manifest: Manifest): boolean {
-  return (
-    !TEMPLATE_PATHS.has(`${manifest.group}/${manifest.kind}`) &&
-    listAt(manifest.body, ...TEMPLATE, 'spec', 'containers').length > 0
-  );
+export function mayMakePods({ group, kind, body }: Manifest): boolean {
+  if (TEMPLATE_PATHS.has(`${group}/${kind}`)) return false;
+  const places = group === '' ? [[], TEMPLATE] : [TEMPLATE, ['spec', 'jobTemplate', ...TEMPLATE]];
+  return places.some((path) => listAt(body, ...path, 'spec', 'containers').length > 0);
 }
 
 function nameOf({ kind, name, body }: Manifest): string {

@@ -1,4 +1,5 @@
 import { contains } from '../../net/addresses.js';
+import { PROTOCOLS } from '../../net/ports.js';
 import type { Cluster } from '../fleet/cluster.js';
 import type { ClusterName } from '../peers/members.js';
 import type { Slot } from '../peers/slots.js';
@@ -45,8 +46,9 @@ export interface Selection {
   readonly isBrief?: boolean;
 }
 
-function isOnlyDns(access: Access, port: number): boolean {
-  return access.subtract(Access.port(port, 'TCP', 'UDP')).isEmpty;
+/** Any protocol counts, since Cilium's usual rule for DNS names none. */
+export function isOnlyDns(access: Access, port: number): boolean {
+  return access.subtract(Access.port(port, ...PROTOCOLS)).isEmpty;
 }
 
 /** The flows of a relation that are to be shown, by name. */

@@ -82,7 +82,7 @@ const endpoints: PeerReader = (field, namespace, context) => {
 };
 
 const cidr: PeerReader = (field) => {
-  const range = field.range({ mayBeAddress: true });
+  const range = field.holdsVariable() ? undefined : field.range({ mayBeAddress: true });
   return addresses(range ? [range] : []);
 };
 
@@ -91,6 +91,7 @@ function withoutSources(field: Field): Requirement[] {
 }
 
 const cidrSet: PeerReader = (field, _namespace, { cidrGroups }) => {
+  if (field.holdsVariable()) return [];
   field.withKeys(['cidr', 'cidrGroupRef', 'cidrGroupSelector', 'except']);
   const [range, name, selector] = [field.at('cidr'), field.at('cidrGroupRef'), field.at('cidrGroupSelector')];
   const except = field

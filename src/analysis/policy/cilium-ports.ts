@@ -71,6 +71,7 @@ function protocolsOf(field: Field): readonly Protocol[] {
 }
 
 function portOf(field: Field, layer7: { readonly hasHttp: boolean; readonly hasDns: boolean }): Ports {
+  if (field.holdsVariable()) return { access: Access.NONE, named: [] };
   field.withKeys(['port', 'endPort', 'protocol']);
   const [port, endPort, protocols] = [field.at('port'), field.at('endPort'), protocolsOf(field.at('protocol'))];
   if (layer7.hasHttp && protocols.join() !== 'TCP') field.refuse('has HTTP rules but is not TCP', 'Add protocol: TCP.');

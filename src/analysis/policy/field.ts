@@ -4,7 +4,7 @@ import { parseAddress, parseCidr, type Cidr } from '../../net/addresses.js';
 import { isPlainRecord, valueAt } from '../../util/records.js';
 import { labelsAt, textAt } from '../labels.js';
 import type { Remark } from '../notices.js';
-import { invalidPolicy } from '../rules.js';
+import { invalidPolicy, unresolvedReference } from '../rules.js';
 import { equals, OPERATORS, type Requirement } from './selector.js';
 
 export const LONGEST_PORT_NAME = 15;
@@ -78,6 +78,15 @@ export class Field {
       this.at(key).tolerate('is no field of this kind, and is ignored', hint);
     }
     return this;
+  }
+
+  /** Whether a variable stands anywhere in this field, for Flux to fill in. It is then noted, and should match nothing. */
+  holdsVariable(): boolean {
+    const [variable] = /\$\{[^}"]*\}/.exec(JSON.stringify(this.value) ?? '') ?? [];
+    if (variable === undefined) return false;
+    const says = `is read as if ${this.name} matched nothing: the value of ${variable} is not known.`;
+    this.remark({ rule: unresolvedReference, says, hint: 'Fill the variables in first, as "flux envsubst" does.' });
+    return true;
   }
 
   list(): Field[] {

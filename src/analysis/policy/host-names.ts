@@ -3,6 +3,7 @@ import type { Field } from './field.js';
 
 /** A `matchName` or `matchPattern`, in lower case and without its final dot. */
 export function hostPattern(field: Field): string | undefined {
+  if (field.holdsVariable()) return undefined;
   field.withKeys(['matchName', 'matchPattern']);
   const [name, pattern] = [field.at('matchName').text(), field.at('matchPattern').text()];
   if (!name === !pattern) return field.refuse('needs either matchName or matchPattern', 'Give exactly one.');

@@ -18,6 +18,7 @@ function podSelector(field: Field, { cilium }: Context): Selector {
 }
 
 function blockOf(field: Field): Peer[] {
+  if (field.holdsVariable()) return [];
   const range = field.withKeys(['cidr', 'except']).at('cidr').range();
   const holes = field.at('except').list();
   const except = holes.flatMap((each) => {
@@ -45,6 +46,7 @@ function peersOf(field: Field, namespace: string, context: Context): Peer[] {
 }
 
 function portOf(field: Field): Ports {
+  if (field.holdsVariable()) return { access: Access.NONE, named: [] };
   field.withKeys(['port', 'endPort', 'protocol']);
   const [port, endPort] = [field.at('port'), field.at('endPort')];
   const protocol = field.at('protocol').oneOf(PROTOCOLS) ?? 'TCP';

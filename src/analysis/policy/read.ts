@@ -31,7 +31,7 @@ const OTHER_FILTERS = new Map([
 ]);
 
 function filtersTraffic({ group, kind }: Manifest): boolean {
-  return kind.endsWith('NetworkPolicy') || (OTHER_FILTERS.get(group)?.includes(kind) ?? false);
+  return /networkpolic(y|ies)\W*$/i.test(kind) || (OTHER_FILTERS.get(group)?.includes(kind) ?? false);
 }
 
 /** What one object says about traffic. Any other object than a policy gives nothing. */

@@ -1,10 +1,9 @@
 import { reasonsFor, type Shift } from '../../analysis/diff/compare.js';
 import { widthBetween, WIDTHS, type Width } from '../../analysis/diff/widths.js';
 import { blocksOf, type Block } from '../../analysis/flows/blocks.js';
-import { Listing } from '../../analysis/flows/listing.js';
+import { isOnlyDns, Listing } from '../../analysis/flows/listing.js';
 import { WORLD } from '../../analysis/flows/outside-names.js';
 import type { Folding } from '../../analysis/flows/parties.js';
-import { Access } from '../../analysis/sets/access.js';
 import { sentenceList } from '../../diagnostics/wording.js';
 import { groupBy } from '../../util/collections.js';
 import { linesOf, type Line } from '../flows/lines.js';
@@ -38,9 +37,7 @@ export function withClusters({ from, to, ports, clusters = [] }: Line): Pick<Lin
 function isDns({ to, access }: Block, { enforcement: { population } }: Shift): boolean {
   const cluster = to.isOutside ? undefined : population.clusterNamed(to.cluster);
   return (
-    !!cluster &&
-    to.ids.subtract(population.resolversOf(cluster)).isEmpty &&
-    access.subtract(Access.port(cluster.resolver.port, 'TCP', 'UDP')).isEmpty
+    !!cluster && to.ids.subtract(population.resolversOf(cluster)).isEmpty && isOnlyDns(access, cluster.resolver.port)
   );
 }
 
