@@ -6,7 +6,12 @@ import { projectWith, ROOT } from './project.js';
 const PAGES = ['README.md', ...fs.readdirSync(join(ROOT, 'docs')).map((name) => `docs/${name}`)];
 
 const read = (page: string) => fs.readFileSync(join(ROOT, page), 'utf8');
-const firstBlock = (page: string, language: string) => read(page).split(`\`\`\`${language}\n`)[1].split('```')[0];
+const blocksOf = (page: string, language: string) =>
+  read(page)
+    .split(`\`\`\`${language}\n`)
+    .slice(1)
+    .map((rest) => rest.split('```')[0]);
+const firstBlock = (page: string, language: string) => blocksOf(page, language)[0];
 
 test('the first project of the manual compiles without a diagnostic', () => {
   const project = projectWith(firstBlock('docs/source.md', 'ts'));
@@ -28,6 +33,34 @@ ${firstBlock('README.md', 'ts')}export default fleet({ name: 'demo', include: [m
 
   project.write('sites/index.ts', source.replace(" share: 'local-first',", ''));
   expect(`$ npx sitewright synth\n${project.run('synth').stderr}`).toBe(firstBlock('README.md', 'console'));
+});
+
+function referenceProject() {
+  const project = projectWith('');
+  for (const folder of ['sites', 'dist']) fs.cpSync(join(ROOT, folder), project.path(folder), { recursive: true });
+  return project;
+}
+
+test("the README's diff is the one that its change gives", () => {
+  const project = referenceProject();
+  // A folder of that name stands in for the branch.
+  fs.cpSync(project.path('dist'), project.path('main'), { recursive: true });
+  const imports = "import { allow, app, world } from 'sitewright';\nimport { payment, shop } from './shop.js';\n";
+  project.write('sites/refunds.ts', imports + blocksOf('README.md', 'ts')[1]);
+  const index = read('sites/index.ts').replace('include: [', 'include: [refunds, ');
+  project.write('sites/index.ts', `import * as refunds from './refunds.js';\n${index}`);
+  expect(project.run('synth').status).toBe(0);
+  expect(`$ npx sitewright diff main\n${project.run('diff', 'main').stdout}`).toBe(blocksOf('README.md', 'console')[1]);
+});
+
+test('the examples of flows and explain are what the reference fleet gives', () => {
+  const project = referenceProject();
+  const blocks = blocksOf('docs/flows.md', 'console');
+  expect(blocks).toHaveLength(2);
+  for (const block of blocks) {
+    const [command] = block.split('\n');
+    expect(`${command}\n${project.run(...command.split(' ').slice(2)).stdout}`).toBe(block);
+  }
 });
 
 test('every link in the manual leads to a file', () => {
