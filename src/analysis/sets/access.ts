@@ -23,6 +23,16 @@ function namesOf(ports: IdSet): string[] {
   return rangesIn(ports).map(({ protocol, first, last }) => `${protocol}/${first}${first === last ? '' : `-${last}`}`);
 }
 
+/** `GET /a` beside `GET *` adds nothing. Of two kinds that are the same, the first stays. */
+function withoutCovered(limits: readonly Limit[]): Limit[] {
+  return limits.map(([kind, ports], index) => {
+    const wider = limits.filter(
+      ([other], at) => includesKind(other, kind) && (at < index || !includesKind(kind, other)),
+    );
+    return [kind, ports.subtract(IdSet.union(wider.map(([, covered]) => covered)))];
+  });
+}
+
 /** What one peer may send another: whole ports, and kinds of HTTP request on further ports. Equal values are one object. */
 export class Access {
   static readonly NONE = Access.of(IdSet.EMPTY, []);
@@ -47,7 +57,11 @@ export class Access {
       .map(([kind, each]): Limit => [kind, IdSet.union(each.map(([, ports]) => ports)).subtract(whole)])
       .filter(([, ports]) => !ports.isEmpty);
     const key = whole.key + limits.map(([kind, ports]) => JSON.stringify([kind.name, ports.key])).join();
-    return getOrAdd(INTERNED, key, () => new Access(key, whole, limits));
+    return getOrAdd(INTERNED, key, () => {
+      const needed = withoutCovered(limits);
+      const isSame = needed.every(([, ports], index) => ports === limits[index]?.[1]);
+      return isSame ? new Access(key, whole, limits) : Access.of(whole, needed);
+    });
   }
 
   static ports(ranges: readonly PortRange[]): Access {

@@ -50,6 +50,7 @@ describe('HTTP rules', () => {
     ['limit a port', [HEALTH], 'TCP/80 (GET /health)'],
     ['limit a named port', [http('{method: GET}', 'sql')], 'TCP/5432 (GET *)'],
     ['add up', [HEALTH, http('{method: POST}')], 'TCP/80 (GET /health; POST *)'],
+    ['are listed without those that another covers', [HEALTH, http('{method: GET}')], 'TCP/80 (GET *)'],
     ['leave other ports whole', [HEALTH, tcp(443)], 'TCP/443, TCP/80 (GET /health)'],
     [
       'may ask for a host and headers',
