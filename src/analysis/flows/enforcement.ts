@@ -4,6 +4,7 @@ import type { Universe } from '../peers/universe.js';
 import { DIRECTIONS, type Direction, type Policy } from '../policy/types.js';
 import { Access } from '../sets/access.js';
 import { IdSet } from '../sets/id-set.js';
+import { overlapping } from '../sets/overlapping.js';
 import { compact, rowOf, subtractRows, type Row } from '../sets/row.js';
 import { grantsIn, type Grant } from './grants.js';
 
@@ -38,27 +39,12 @@ export function passing(effects: readonly Effect[], open: IdSet): Row {
   );
 }
 
-const FEW = 16;
-
-interface Lookup {
-  readonly byPeer: ReadonlyMap<number, readonly Grant[]>;
-  readonly wide: readonly Grant[];
-}
-
-function lookupOf({ grants }: Layer): Lookup {
-  const byPeer = new Map<number, Grant[]>();
-  for (const grant of grants)
-    for (const id of grant.peers.size > FEW ? [] : grant.peers) getOrAdd(byPeer, id, () => []).push(grant);
-  return { byPeer, wide: grants.filter(({ peers }) => peers.size > FEW) };
-}
-
 /** The policies of a fleet, held against its pods: what each pod lets in and out, whatever the other end does. */
 export class Enforcement {
   readonly grants: readonly Grant[];
   readonly isolated: Readonly<Record<Direction, IdSet>>;
   private readonly layers: Readonly<Record<Direction, Layer[][]>> = { ingress: [], egress: [] };
   private readonly rows = new Map<string, Row>();
-  private readonly lookups = new Map<Layer, Lookup>();
 
   /** `peers` is another fleet's where the other end has not been updated yet, or has been already. */
   constructor(
@@ -99,16 +85,7 @@ export class Enforcement {
 
   /** The grants on a pod that name a peer, denials included. */
   grantsBetween(direction: Direction, id: number, peers: IdSet): Grant[] {
-    return this.layersOf(direction, id).flatMap((layer) => {
-      if (layer.grants.length <= FEW || peers.size > FEW)
-        return layer.grants.filter((grant) => grant.peers.overlaps(peers));
-      // A hub has a rule for each of its callers, and is asked about each of them.
-      const { byPeer, wide } = getOrAdd(this.lookups, layer, () => lookupOf(layer));
-      return [
-        ...new Set([...peers].flatMap((peer) => byPeer.get(peer) ?? [])),
-        ...wide.filter((grant) => grant.peers.overlaps(peers)),
-      ];
-    });
+    return this.layersOf(direction, id).flatMap(({ grants }) => overlapping(grants, peers));
   }
 
   /** What a pod's own policies let pass. Pods under the same policies get the same object. */

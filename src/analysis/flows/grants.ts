@@ -5,6 +5,7 @@ import type { Population } from '../peers/population.js';
 import type { Peer, Policy, PolicyRule } from '../policy/types.js';
 import { Access } from '../sets/access.js';
 import { IdSet } from '../sets/id-set.js';
+import { overlapping } from '../sets/overlapping.js';
 
 /** One peer of one rule, with every selector, name and named port resolved. Neither set is empty. */
 export interface Grant {
@@ -57,11 +58,11 @@ function watchersIn(grants: readonly Grant[], { resolver }: Cluster, outside: Ou
 /** A rule by name works only for pods whose look-ups of that name are watched. */
 function withLookups(grants: readonly Grant[], cluster: Cluster, outside: Outside): readonly Grant[] {
   if (!grants.some(({ peer }) => peer.type === 'fqdn')) return grants;
-  const watchers = [...watchersIn(grants, cluster, outside)];
+  const watchers = Array.from(watchersIn(grants, cluster, outside), ([peers, pods]) => ({ peers, pods }));
   return grants.flatMap((grant) => {
     if (grant.peer.type !== 'fqdn') return [grant];
-    return watchers
-      .map(([hosts, pods]) => ({
+    return overlapping(watchers, grant.peers)
+      .map(({ peers: hosts, pods }) => ({
         ...grant,
         subjects: grant.subjects.intersect(pods),
         peers: grant.peers.intersect(hosts),

@@ -3,7 +3,7 @@ import { getOrAdd, sortedUnique } from '../../util/collections.js';
 import type { Cluster } from '../fleet/cluster.js';
 import type { Fleet } from '../fleet/fleet.js';
 import { EVERY_ENTITY, NODE_ENTITIES } from '../policy/cilium-peers.js';
-import { coversHost } from '../policy/host-names.js';
+import { hostFinder } from '../policy/host-names.js';
 import type { PeerKind } from '../policy/types.js';
 import { IdSet } from '../sets/id-set.js';
 
@@ -32,6 +32,7 @@ export class Outside {
   /** Where each piece of the address space starts, and where the last one ends. */
   private readonly cuts: readonly bigint[];
   private readonly hostNames: readonly string[];
+  private readonly findHosts: (pattern: string) => number[];
   private readonly entityNames: readonly string[];
   private readonly usesIpv6: boolean;
   private readonly covered = new Map<string, IdSet>();
@@ -56,13 +57,11 @@ export class Outside {
     this.usesIpv6 = named.some(({ family }) => family === 6);
 
     const patterns = sortedUnique(peers.flatMap((peer) => (peer.type === 'fqdn' ? [peer.pattern] : [])));
-    const wildcards = patterns.filter((pattern) => pattern.includes('*'));
     // Where look-ups are narrower than the rule, they are what can be reached.
     const lookedUp = sortedUnique(rules.flatMap(({ dnsNames = [] }) => dnsNames));
-    this.hostNames = sortedUnique([
-      ...patterns,
-      ...lookedUp.filter((name) => wildcards.some((each) => coversHost(each, name))),
-    ]);
+    const narrowed = patterns.flatMap(hostFinder(lookedUp)).flatMap((place) => lookedUp[place] ?? []);
+    this.hostNames = sortedUnique([...patterns, ...narrowed]);
+    this.findHosts = hostFinder(this.hostNames);
     const entities = peers.flatMap((peer) => (peer.type === 'entity' && peer.name !== EVERY_ENTITY ? [peer.name] : []));
     this.entityNames = sortedUnique([...NODE_ENTITIES, ...entities]);
 
@@ -97,15 +96,8 @@ export class Outside {
   }
 
   hostsMatching(pattern: string): IdSet {
-    return getOrAdd(this.covered, pattern, () => {
-      const first = this.hosts.first ?? 0;
-      const candidates = pattern.includes('*') ? [...this.hostNames.keys()] : [this.hostNames.indexOf(pattern)];
-      return IdSet.of(
-        candidates
-          .filter((index) => index >= 0 && coversHost(pattern, this.hostNames[index] ?? ''))
-          .map((index) => first + index),
-      );
-    });
+    const first = this.hosts.first ?? 0;
+    return getOrAdd(this.covered, pattern, () => IdSet.of(this.findHosts(pattern).map((place) => first + place)));
   }
 
   select(peer: Exclude<PeerKind, { type: 'pods' }>): IdSet {

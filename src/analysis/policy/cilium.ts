@@ -4,21 +4,35 @@ import { textAt } from '../labels.js';
 import { unsupportedPolicy } from '../rules.js';
 import { Access } from '../sets/access.js';
 import { checkClusterName, ciliumSelector } from './cilium-labels.js';
-import { hasForeignLabels, PEER_READERS } from './cilium-peers.js';
+import { hasForeignLabels, PEER_READERS, type PeerReader } from './cilium-peers.js';
 import { ciliumPorts, noteNarrowing } from './cilium-ports.js';
 import type { Context } from './context.js';
 import type { Field } from './field.js';
 import { equals, NAMESPACE } from './selector.js';
 import type { Direction, Peer, Policy, PolicyRule } from './types.js';
 
-const SECTIONS = [
-  { key: 'ingress', direction: 'ingress', denies: false, lacks: ['Services', 'FQDNs'] },
-  { key: 'ingressDeny', direction: 'ingress', denies: true, lacks: ['Services', 'FQDNs'] },
-  { key: 'egress', direction: 'egress', denies: false, lacks: [] },
-  { key: 'egressDeny', direction: 'egress', denies: true, lacks: ['FQDNs'] },
-] as const;
+interface Section extends Pick<PolicyRule, 'direction' | 'denies'> {
+  readonly key: string;
+  readonly side: 'from' | 'to';
+  readonly kinds: readonly { readonly key: string; readonly read: PeerReader }[];
+  readonly ruleKeys: readonly string[];
+}
 
-type Section = (typeof SECTIONS)[number];
+function sectionOf(direction: Direction, denies: boolean, lacks: readonly string[]): Section {
+  const side = direction === 'ingress' ? 'from' : 'to';
+  const kinds = Object.entries(PEER_READERS).flatMap(([kind, read]) =>
+    lacks.includes(kind) ? [] : [{ key: side + kind, read }],
+  );
+  const ruleKeys = [...kinds.map(({ key }) => key), `${side}Requires`, 'toPorts', 'icmps', 'authentication'];
+  return { key: denies ? `${direction}Deny` : direction, direction, denies, side, kinds, ruleKeys };
+}
+
+const SECTIONS = [
+  sectionOf('ingress', false, ['Services', 'FQDNs']),
+  sectionOf('ingress', true, ['Services', 'FQDNs']),
+  sectionOf('egress', false, []),
+  sectionOf('egress', true, ['FQDNs']),
+];
 
 const SPEC_KEYS = ['endpointSelector', 'nodeSelector', 'enableDefaultDeny', 'description', 'labels', 'log'];
 
@@ -26,12 +40,8 @@ const SPEC_KEYS = ['endpointSelector', 'nodeSelector', 'enableDefaultDeny', 'des
 const EMPTY_IS_NOBODY = /(Endpoints|Entities|CIDR|CIDRSet|Nodes)$/;
 
 function ruleOf(field: Field, section: Section, namespace: string | undefined, context: Context): PolicyRule {
-  const { direction, denies } = section;
-  const side = direction === 'ingress' ? 'from' : 'to';
-  const kinds = Object.entries(PEER_READERS)
-    .filter(([kind]) => !(section.lacks as readonly string[]).includes(kind))
-    .map(([kind, read]) => ({ key: side + kind, read }));
-  field.withKeys([...kinds.map(({ key }) => key), `${side}Requires`, 'toPorts', 'icmps', 'authentication']);
+  const { direction, denies, side, kinds } = section;
+  field.withKeys(section.ruleKeys);
   const given = kinds
     .filter(({ key }) => field.at(key).isSet)
     .map((kind) => ({ ...kind, entries: field.at(kind.key).list() }));

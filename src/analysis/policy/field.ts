@@ -30,9 +30,15 @@ export function formatField(path: PropPath): string {
 export class Field {
   constructor(
     readonly value: unknown,
-    readonly path: PropPath,
     private readonly verdict: Verdict,
+    private readonly parent?: Field,
+    private readonly key: string | number = '',
   ) {}
+
+  /** Made when asked for, since most fields are absent and never named. */
+  get path(): PropPath {
+    return this.parent ? [...this.parent.path, this.key] : [];
+  }
 
   /** Go reads `null` as absent. */
   get isSet(): boolean {
@@ -44,7 +50,7 @@ export class Field {
   }
 
   at(key: string | number): Field {
-    return new Field(valueAt(this.value, key), [...this.path, key], this.verdict);
+    return new Field(this.isSet ? valueAt(this.value, key) : undefined, this.verdict, this, key);
   }
 
   remark(remark: Omit<Remark, 'field'>): undefined {

@@ -1,4 +1,5 @@
 import { quote } from '../../diagnostics/wording.js';
+import { getOrAdd } from '../../util/collections.js';
 import type { Field } from './field.js';
 
 /** A `matchName` or `matchPattern`, in lower case and without its final dot. */
@@ -38,4 +39,19 @@ export function coversHost(outer: string, inner: string): boolean {
   const isDeep = wide[0] === '**';
   if (isDeep ? narrow.length < wide.length : narrow.length !== wide.length || narrow[0] === '**') return false;
   return wide.every((label, index) => matchesGlob(label, narrow[narrow.length - wide.length + index] ?? ''));
+}
+
+/** Finds the names that a pattern covers, by their places in a list, trying only those that end as it does. */
+export function hostFinder(names: readonly string[]): (pattern: string) => number[] {
+  const byEnding = new Map<string, number[]>();
+  for (const [place, name] of names.entries()) {
+    const labels = name.split('.');
+    for (let from = 0; from <= labels.length; from++)
+      getOrAdd(byEnding, labels.slice(from).join('.'), () => []).push(place);
+  }
+  return (pattern) => {
+    const labels = pattern.split('.');
+    const ending = labels.slice(labels.findLastIndex((label) => label.includes('*')) + 1).join('.');
+    return (byEnding.get(ending) ?? []).filter((place) => coversHost(pattern, names[place] ?? ''));
+  };
 }

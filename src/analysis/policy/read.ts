@@ -47,7 +47,7 @@ export function readPolicies(manifest: Manifest, context: Context): { policies: 
     return { policies: [], remarks: [{ rule: policyNotEnforced, says, hint: 'Write a NetworkPolicy.' }] };
   }
   const verdict: Verdict = { remarks: [], isRefused: false };
-  const body = new Field(manifest.body, [], verdict);
+  const body = new Field(manifest.body, verdict);
   const policies = read(
     manifest,
     body.withKeys(['apiVersion', 'kind', 'metadata', 'spec', 'specs', 'status']),

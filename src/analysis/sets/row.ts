@@ -1,6 +1,7 @@
 import { groupBy } from '../../util/collections.js';
 import { Access } from './access.js';
 import { IdSet } from './id-set.js';
+import { overlapping } from './overlapping.js';
 
 export interface Term {
   readonly peers: IdSet;
@@ -43,21 +44,21 @@ export function compact(terms: Row): Row {
 }
 
 export function restrict(row: Row, peers: IdSet): Row {
-  return row.flatMap((term) => {
+  return overlapping(row, peers).flatMap((term) => {
     const kept = term.peers.intersect(peers);
     return kept === term.peers ? [term] : rowOf(kept, term.access);
   });
 }
 
 export function intersectRows(a: Row, b: Row): Row {
-  const terms: Term[] = [];
-  for (const one of a) {
-    for (const other of b) {
-      const peers = one.peers.intersect(other.peers);
-      if (!peers.isEmpty) terms.push(...rowOf(peers, one.access.intersect(other.access)));
-    }
-  }
-  return compact(terms);
+  const [short, long] = a.length <= b.length ? [a, b] : [b, a];
+  return compact(
+    short.flatMap((one) =>
+      overlapping(long, one.peers).flatMap((other) =>
+        rowOf(one.peers.intersect(other.peers), one.access.intersect(other.access)),
+      ),
+    ),
+  );
 }
 
 function cut(term: Term, { peers, access }: Term): Row {
@@ -68,13 +69,11 @@ function cut(term: Term, { peers, access }: Term): Row {
 
 export function subtractRows(row: Row, cuts: Row): Row {
   if (row.length === 0 || cuts.length === 0) return row;
-  // The widest first, since punching small holes in a set that is about to vanish is wasted work.
-  const ordered = cuts.length > 1 ? cuts.toSorted((a, b) => b.peers.size - a.peers.size) : cuts;
   return compact(
     row.flatMap((term) => {
       let pieces: Row = [term];
-      for (const each of ordered) {
-        if (!term.peers.overlaps(each.peers)) continue;
+      // The widest first, since punching small holes in a set that is about to vanish is wasted work.
+      for (const each of overlapping(cuts, term.peers).sort((a, b) => b.peers.size - a.peers.size)) {
         pieces = pieces.flatMap((piece) => cut(piece, each));
         if (pieces.length === 0) break;
       }
@@ -84,7 +83,7 @@ export function subtractRows(row: Row, cuts: Row): Row {
 }
 
 export function accessAt(row: Row, id: number): Access {
-  return Access.union(row.flatMap(({ peers, access }) => (peers.has(id) ? [access] : [])));
+  return Access.union(overlapping(row, IdSet.range(id, id + 1)).map(({ access }) => access));
 }
 
 export function peersIn(row: Row): IdSet {
