@@ -74,7 +74,7 @@ test.each<[string, Version, Version, string[]]>([
 test('says how to split the change, and can fail on it', async () => {
   const { stdout, status } = await run(folderFor({}, { ports: [50052] }), 'diff', 'base', '--fail-on', 'rollout');
   expect(stdout).toMatch(
-    /Rollout order\n.*breaks while only one side.*\n {2}! west\/shop\/web → east\/bank\/pay {2}TCP\/50051\n.*first serve and allow the new port beside the old one/,
+    /Rollout order\n.*breaks while only one side.*\n {2}! west\/shop\/web → east\/bank\/pay {2}TCP\/50051\n.*first serve and allow the new beside the old/,
   );
   expect(status).toBe(1);
 });
@@ -113,4 +113,45 @@ test('a port that moves breaks a call although the callee admits every port', as
 test('new isolation with both halves in place breaks nothing', async () => {
   const pods = [workload('a/web'), workload('b/db')];
   expect(await foreign(pods, [...pods, denyAll('a'), denyAll('b'), ...call('a/web', 'b/db', 8080)])).toEqual([]);
+});
+
+test.each<[string, object, string[]]>([
+  [
+    "a Service's port number, for a caller that dials it",
+    { ports: { grpc: { port: 81, targetPort: 8080 } } },
+    ['west/shop/web -> east/bank/pay service either'],
+  ],
+  [
+    "a shared port's name",
+    { ports: { rpc: { port: 80, targetPort: 8080 } } },
+    ['west/shop/web -> east/bank/pay service either'],
+  ],
+  [
+    'a shared app that becomes local',
+    { clusters: [east, west], share: undefined },
+    ['west/shop/web -> east/bank/pay move callee'],
+  ],
+  ['a callee that changes namespace', { namespace: shop }, ['west/shop/web -> east/bank/pay move callee']],
+  ['another image', { image: 'registry.example/pay:2.0.0' }, []],
+])('%s', async (_, change, outages) => {
+  const version = (props: object) => {
+    const given = {
+      name: 'pay',
+      namespace: bank,
+      clusters: [east],
+      share: 'local-first',
+      image,
+      ports: { grpc: { port: 80, targetPort: 8080 } },
+      ...props,
+    };
+    const pay = app(Object.fromEntries(Object.entries(given).filter(([, value]) => value !== undefined)) as never);
+    return [
+      mesh,
+      bank,
+      pay,
+      app({ name: 'web', namespace: shop, clusters: [west], image, calls: [pay], env: { PAY: pay.address() } }),
+    ];
+  };
+  const root = folderWith({ ...treeOf('base', version({})), ...treeOf('dist', version(change)) });
+  expect(described(await json(root, 'diff', 'base'))).toEqual(outages);
 });

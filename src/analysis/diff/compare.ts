@@ -13,8 +13,11 @@ import { risksBetween } from '../risks/risks.js';
 import type { Caution, Risk, RiskDetector } from '../risks/types.js';
 import type { Access } from '../sets/access.js';
 import type { IdSet } from '../sets/id-set.js';
+import { cautionsBetween } from './cautions.js';
 import { isolationChanges, type IsolationChange } from './isolation.js';
-import { outagesOf, type Outage, type Version } from './rollout.js';
+import { withLastingPods } from './lasting-pods.js';
+import type { Version } from './change.js';
+import { outagesOf, type Outage } from './rollout.js';
 import { unevaluatedIn, unreadChanges } from './unread.js';
 
 /** The flows that only one side has. */
@@ -65,7 +68,7 @@ export function reasonsFor({ enforcement }: Shift, from: IdSet, to: IdSet, acces
 }
 
 export function compareFleets(base: Fleet, head: Fleet, detectors: readonly RiskDetector[]): Difference {
-  const universe = new Universe([base, head]);
+  const universe = new Universe([withLastingPods(base, head), withLastingPods(head, base)]);
   const versionOf = (index: number): Version => {
     const enforcement = new Enforcement(universe, universe.population(index));
     return { enforcement, flows: byWorkload(connectivityOf(enforcement), universe) };
@@ -90,7 +93,7 @@ export function compareFleets(base: Fleet, head: Fleet, detectors: readonly Risk
     exports: exportChanges(...snapshots),
     objects: objectChanges(...snapshots),
     risks,
-    cautions: [...cautions, ...unreadChanges(unevaluated, [base, head])],
+    cautions: [...cautions, ...cautionsBetween(base, head), ...unreadChanges(unevaluated, [base, head])],
     unevaluated,
   };
 }

@@ -26,7 +26,7 @@ export function isolationChanges(before: Enforcement, after: Enforcement): Isola
       // A witness or a variant counts only if the pods around it do not change as well.
       const slots = [...changed]
         .map((id) => universe.slot(id))
-        .filter(({ id, parent }) => named.has(id) || !changed.has(parent ?? id));
+        .filter(({ id, parent, like }) => named.has(id) || [parent, like].every((model) => !changed.has(model ?? -1)));
       return [...groupBy(slots, ({ cluster, namespace }) => `${cluster}/${namespace}`).values()].map((each) => {
         const [{ cluster, namespace }] = each;
         const workloads = each.map(({ workload, selector }) =>

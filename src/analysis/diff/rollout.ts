@@ -1,4 +1,3 @@
-import { groupBy } from '../../util/collections.js';
 import { connectivityOf } from '../flows/connectivity.js';
 import { Enforcement } from '../flows/enforcement.js';
 import { byWorkload, isEmptyRelation, mapRows, rowAt, subtractRelations, type Relation } from '../flows/relation.js';
@@ -9,29 +8,19 @@ import type { Universe } from '../peers/universe.js';
 import { Access } from '../sets/access.js';
 import { IdSet } from '../sets/id-set.js';
 import { compact, intersectRows, NO_ROW, peersIn, restrict, rowOf, subtractRows, type Row } from '../sets/row.js';
+import type { Change } from './change.js';
+import { movedCalls } from './moves.js';
+import { redialledCalls } from './services.js';
 
 /** The end whose cluster or namespace Flux updates first. For a move, it is the place that the callee leaves. */
 export type FirstUpdated = 'caller' | 'callee' | 'either';
 
 /** Calls that work before a change and after it, but not while it is applied at one end only. */
 export interface Outage {
-  readonly cause: 'labels' | 'port' | 'move';
+  readonly cause: 'labels' | 'port' | 'service' | 'move';
   readonly first: FirstUpdated;
   /** As they were before the change. */
   readonly calls: Relation;
-}
-
-export interface Version {
-  readonly enforcement: Enforcement;
-  /** By workload. */
-  readonly flows: Relation;
-}
-
-export interface Change {
-  readonly before: Version;
-  readonly after: Version;
-  readonly opened: Relation;
-  readonly closed: Relation;
 }
 
 function isRelabelled({ cluster, members }: Slot, populations: readonly Population[]): boolean {
@@ -60,30 +49,6 @@ function acrossUnits(relation: Relation, universe: Universe): Relation {
   );
 }
 
-/** The closed calls whose callee now runs in another cluster, with no instance that serves throughout. */
-function moves({ before, after, opened, closed }: Change): Relation {
-  const { universe } = after.enforcement;
-  const [had, has] = [before.enforcement.population.all, after.enforcement.population.all];
-  const namesakes = groupBy(
-    universe.inZone('workload'),
-    (id) => `${universe.slot(id).namespace}/${universe.slot(id).workload}`,
-  );
-  const instancesOf = new Map([...namesakes.values()].flatMap((ids) => ids.map((id) => [id, IdSet.of(ids)] as const)));
-  const gone = had.subtract(has).intersect(universe.inZone('workload'));
-  return mapRows(closed, (row, id, side) => {
-    if (side === 'inbound' || !has.has(id) || !universe.shown.has(id)) return NO_ROW;
-    const moved = [...peersIn(restrict(row, gone))].filter((callee) => {
-      const instances = instancesOf.get(callee) ?? IdSet.EMPTY;
-      const throughout = intersectRows(
-        restrict(rowAt(before.flows, side, id), instances),
-        rowAt(after.flows, side, id),
-      );
-      return throughout.length === 0 && restrict(rowAt(opened, side, id), instances).length > 0;
-    });
-    return restrict(row, IdSet.of(moved));
-  });
-}
-
 function byFirstUpdated(cause: Outage['cause'], [callerFirst, calleeFirst]: readonly [Relation, Relation]): Outage[] {
   const onlyCaller = subtractRelations(callerFirst, calleeFirst);
   return [
@@ -106,7 +71,10 @@ export function outagesOf(change: Change): Outage[] {
     mapRows(closed, (row, id, side) => restrict(row, peersIn(rowAt(opened, side, id)))),
     universe,
   );
-  const outages: Outage[] = [{ cause: 'move', first: 'callee', calls: moves(change) }];
+  const outages: Outage[] = [
+    { cause: 'move', first: 'callee', calls: movedCalls(change) },
+    { cause: 'service', first: 'either', calls: acrossUnits(redialledCalls(change), universe) },
+  ];
 
   if (relabelled || !isEmptyRelation(shifted)) {
     const [behind, ahead] = relabelled

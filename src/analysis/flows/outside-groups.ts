@@ -1,3 +1,4 @@
+import { listOf } from '../../diagnostics/wording.js';
 import { contains, halvesOf, type Cidr } from '../../net/addresses.js';
 import { groupBy } from '../../util/collections.js';
 import { EVERY_ADDRESS } from '../peers/outside.js';
@@ -5,6 +6,7 @@ import { IdSet } from '../sets/id-set.js';
 import type { OutsidePeer } from './outside-names.js';
 
 const ENTITY = 'entity:';
+const MOST_HOLES = 8;
 
 function gapsIn(range: Cidr, pieces: readonly Cidr[]): Cidr[] {
   const inside = pieces.filter((piece) => contains(range, piece));
@@ -23,7 +25,7 @@ function withHoles(pieces: readonly Cidr[]): string | undefined {
   if (!family) return undefined;
   const hull = hullOf(family, pieces);
   const holes = gapsIn(hull, pieces).map(({ text }) => text);
-  return holes.length < pieces.length ? `cidr:${hull.text} except ${holes.join(', ')}` : undefined;
+  return holes.length < pieces.length ? `cidr:${hull.text} except ${listOf(holes, MOST_HOLES)}` : undefined;
 }
 
 /** Gives one name to the entities, and to the pieces of a range, that have the same access. */

@@ -72,7 +72,7 @@ export class OutsideNames {
     return [
       ...(access.isEmpty ? [] : [{ name: WORLD, access, ids: IdSet.union([world, outside.hosts]) }]),
       ...EVERY_ADDRESS.flatMap((range) => this.ranges(rest, range)),
-      ...this.hosts(subtractRows(restrict(row, outside.hosts), rowOf(outside.hosts, ipv4))),
+      ...this.hosts(subtractRows(restrict(row, outside.hosts), rowOf(outside.hosts, accessAt(row, outside.otherHost)))),
       ...entities.map((id) => ({
         name: `entity:${outside.entityAt(id)}`,
         access: accessAt(row, id),
@@ -94,14 +94,17 @@ export class OutsideNames {
 
   private hosts(row: Row): OutsidePeer[] {
     const { outside } = this.universe;
-    const hosts = Array.from(peersIn(row), (id) => ({ pattern: outside.hostAt(id) ?? '', access: accessAt(row, id) }));
-    const wildcards = hosts.filter(({ pattern }) => pattern.includes('*'));
-    return hosts.flatMap((host) => {
-      const wider = wildcards.filter(
-        (each) => each !== host && coversHost(each.pattern, host.pattern) && !coversHost(host.pattern, each.pattern),
-      );
-      const access = host.access.subtract(Access.union(wider.map((each) => each.access)));
-      return access.isEmpty ? [] : [{ name: `fqdn:${host.pattern}`, access, ids: outside.hostsMatching(host.pattern) }];
+    const ids = peersIn(row);
+    const hosts = Array.from(ids, (id) => ({ pattern: outside.hostAt(id) ?? '', access: accessAt(row, id) }));
+    const wider = new Map<string, Access[]>();
+    for (const { pattern, access } of hosts.filter((each) => each.pattern.includes('*'))) {
+      const covered = Array.from(outside.hostsMatching(pattern).intersect(ids), (id) => outside.hostAt(id) ?? '');
+      for (const name of covered.filter((each) => !coversHost(each, pattern)))
+        getOrAdd(wider, name, () => []).push(access);
+    }
+    return hosts.flatMap(({ pattern, access: own }) => {
+      const access = own.subtract(Access.union(wider.get(pattern) ?? []));
+      return access.isEmpty ? [] : [{ name: `fqdn:${pattern}`, access, ids: outside.hostsMatching(pattern) }];
     });
   }
 }

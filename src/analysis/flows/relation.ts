@@ -1,5 +1,4 @@
-import { getOrAdd } from '../../util/collections.js';
-import type { Slot } from '../peers/slots.js';
+import { getOrAdd, isDefined } from '../../util/collections.js';
 import type { Universe } from '../peers/universe.js';
 import { IdSet } from '../sets/id-set.js';
 import { accessAt, compact, NO_ROW, restrict, rowOf, subtractRows, type Row } from '../sets/row.js';
@@ -56,25 +55,29 @@ export function byWorkload(relation: Relation, universe: Universe): Relation {
   return mapRows(whole, (row) => compact(row.map(({ peers, access }) => ({ peers: merged(peers), access }))));
 }
 
-/** Leaves a witness only the flows that set it apart from the other unseen pods around it. */
+/** Leaves a witness only the flows that set it apart from the other unseen pods, and from the visible ones like it. */
 export function withoutImplied(relation: Relation, universe: Universe): Relation {
   const witnesses = universe.inZone('witness');
-  const parentOf = (id: number): number => universe.slot(id).parent ?? id;
+  const modelsOf = (id: number): number[] => {
+    const { zone, parent, like } = universe.slot(id);
+    return zone === 'witness' ? [parent, like].filter(isDefined) : [];
+  };
   const pruned = new Map<IdSet, IdSet>();
-  const withoutChildren = (peers: IdSet): IdSet =>
+  const withoutCopies = (peers: IdSet): IdSet =>
     getOrAdd(pruned, peers, () =>
-      peers.subtract(IdSet.of([...peers.intersect(witnesses)].filter((id) => peers.has(parentOf(id))))),
+      peers.subtract(
+        IdSet.of([...peers.intersect(witnesses)].filter((id) => modelsOf(id).some((model) => peers.has(model)))),
+      ),
     );
 
   return mapRows(relation, (whole, id, side) => {
-    const { zone, parent }: Slot = universe.slot(id);
-    const own = zone === 'witness' && parent !== undefined ? subtractRows(whole, rowAt(relation, side, parent)) : whole;
+    const own = modelsOf(id).reduce((left, model) => subtractRows(left, rowAt(relation, side, model)), whole);
     if (restrict(own, witnesses).length === 0) return own;
-    const row = own.flatMap(({ peers, access }) => rowOf(withoutChildren(peers), access));
+    const row = own.flatMap(({ peers, access }) => rowOf(withoutCopies(peers), access));
     const left = new Set(restrict(row, witnesses).flatMap(({ peers }) => [...peers]));
-    return subtractRows(
-      row,
-      [...left].flatMap((each) => rowOf(IdSet.of([each]), accessAt(whole, parentOf(each)))),
+    const implied = [...left].flatMap((each) =>
+      modelsOf(each).flatMap((model) => rowOf(IdSet.of([each]), accessAt(whole, model))),
     );
+    return subtractRows(row, implied);
   });
 }

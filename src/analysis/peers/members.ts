@@ -14,6 +14,8 @@ export interface Member {
   readonly pod: Pod;
   /** For a stand-in whose namespace no manifest shows. */
   readonly namespaceLabels?: LabelMap;
+  /** For a witness, a visible pod that the same selector matches. */
+  readonly like?: Member;
 }
 
 /** The trait that holds our name for the pod's cluster, which need not be Cilium's. No policy can ask for it. */

@@ -28,6 +28,8 @@ export class Outside {
   readonly all: IdSet;
   readonly addresses: IdSet;
   readonly hosts: IdSet;
+  /** The last of `hosts`. No rule by name matches it, so it has just what every name has by its addresses. */
+  readonly otherHost: number;
   readonly entities: IdSet;
   /** Where each piece of the address space starts, and where the last one ends. */
   private readonly cuts: readonly bigint[];
@@ -66,7 +68,8 @@ export class Outside {
     this.entityNames = sortedUnique([...NODE_ENTITIES, ...entities]);
 
     const firstHost = firstId + this.cuts.length - 1;
-    const firstEntity = firstHost + this.hostNames.length;
+    this.otherHost = firstHost + this.hostNames.length;
+    const firstEntity = this.otherHost + 1;
     this.addresses = IdSet.range(firstId, firstHost);
     this.hosts = IdSet.range(firstHost, firstEntity);
     this.entities = IdSet.range(firstEntity, firstEntity + this.entityNames.length);

@@ -26,11 +26,14 @@ export interface Slot {
   readonly selector: string | undefined;
   /** For a witness, the stand-in that it is a special case of. For a variant, the workload. */
   readonly parent: number | undefined;
+  /** For a witness whose selector matches visible pods too, one of those. */
+  readonly like: number | undefined;
   /** By the place of each fleet in the list. */
   readonly members: readonly (Member | undefined)[];
 }
 
-interface Draft extends Omit<Slot, 'id' | 'parent'> {
+interface Draft extends Omit<Slot, 'id' | 'parent' | 'like'> {
+  like?: Draft;
   readonly members: (Member | undefined)[];
   readonly parent: Draft | undefined;
 }
@@ -119,7 +122,10 @@ export function slotsOf(fleets: readonly Fleet[], unseen: readonly Unseen[]): Sl
     each.witnesses.map((member) => ({ member, parent: addStandIn(index, member.cluster, member.pod.namespace) })),
   );
   for (const { member, parent } of witnesses.filter((each) => selectorOf(each.member) !== undefined)) {
-    const { members } = draftOf(member, 'witness', parent);
+    const draft = draftOf(member, 'witness', parent);
+    const { members } = draft;
+    const like = member.like && draftOf(member.like, 'workload');
+    if (like !== draft) draft.like ??= like;
     // The resolver's witness comes first, and is the one that knows its ports.
     for (const index of fleets.keys())
       if (parent.members[index] && !members[index]?.pod.ports.length) members[index] = member;
@@ -127,5 +133,10 @@ export function slotsOf(fleets: readonly Fleet[], unseen: readonly Unseen[]): Sl
 
   const ordered = [...drafts.values()].sort(compareDrafts);
   const ids = new Map(ordered.map((draft, id) => [draft, id]));
-  return ordered.map((draft, id) => ({ ...draft, id, parent: draft.parent && ids.get(draft.parent) }));
+  return ordered.map((draft, id) => ({
+    ...draft,
+    id,
+    parent: draft.parent && ids.get(draft.parent),
+    like: draft.like && ids.get(draft.like),
+  }));
 }

@@ -2,6 +2,7 @@ import { groupBy } from '../../util/collections.js';
 import type { Fleet } from '../fleet/fleet.js';
 import type { PeerKind } from '../policy/types.js';
 import { IdSet } from '../sets/id-set.js';
+import { Census } from './census.js';
 import type { ClusterName } from './members.js';
 import { Outside } from './outside.js';
 import { Population } from './population.js';
@@ -31,7 +32,10 @@ export class Universe {
   private readonly namespaces: ReadonlyMap<string, IdSet>;
 
   constructor(fleets: readonly Fleet[], { peers = [], isKnown }: UniverseOptions = {}) {
-    const unseen = fleets.map((fleet) => unseenIn(fleet, isKnown));
+    const censuses = fleets.map((fleet) => new Census(fleet));
+    const unseen = censuses.map((census) =>
+      unseenIn(census, { isKnown, other: censuses.find((each) => each !== census) }),
+    );
     const strangers = unseen.flatMap((each) => each.strangers);
     this.slots = slotsOf(fleets, unseen);
     this.pods = IdSet.range(0, this.slots.length);

@@ -1,13 +1,13 @@
-import { sortedBy, sortedUnique } from '../../util/collections.js';
+import { sortedBy } from '../../util/collections.js';
 import type { Cluster } from '../fleet/cluster.js';
-import { ciliumNameOf, type Fleet } from '../fleet/fleet.js';
+import { ciliumNameOf } from '../fleet/fleet.js';
 import { ANY } from '../fleet/workloads.js';
-import { carries, type LabelMap } from '../labels.js';
+import { carries, labelsAt, type LabelMap } from '../labels.js';
 import * as on from '../policy/selector.js';
 import type { Selector } from '../policy/selector.js';
 import type { PodsPeer } from '../policy/types.js';
-import { HOME, standIn, traitsOf, type ClusterName, type Member } from './members.js';
-import { PodIndex } from './pod-index.js';
+import type { Census } from './census.js';
+import type { ClusterName, Member } from './members.js';
 
 // A stand-in has no labels, so a rule for labels that no visible pod has would vanish from every result. Each such
 // selector gets a witness: a stand-in with just the labels that it asks for.
@@ -23,7 +23,10 @@ export interface Unseen {
 
 const MOST_WITNESSES_OF_A_SELECTOR = 1000;
 
-type Asked = Pick<PodsPeer, 'selector' | 'isLocal'>;
+interface Asked extends Pick<PodsPeer, 'selector' | 'isLocal'> {
+  /** Whether it is in a policy that the other fleet does not have in this form. */
+  readonly isChanged: boolean;
+}
 
 /** Each least set of traits that satisfies `selector`. */
 function waysToSatisfy(selector: Selector): LabelMap[] {
@@ -44,55 +47,78 @@ function labelsIn(way: LabelMap, prefix: string): LabelMap {
   return new Map(sortedBy(labels, ([trait]) => trait).map(([trait, value]) => [trait.slice(prefix.length), value]));
 }
 
-function askedIn({ policies }: Cluster): Asked[] {
-  const asked: Asked[] = policies.flatMap(({ subject, rules }) => [
-    { selector: subject, isLocal: true },
-    ...rules.flatMap(({ peers }) => peers.filter((peer) => peer.type === 'pods')),
-  ]);
-  return [...new Map(asked.map((each) => [`${each.isLocal} ${on.keyOf(each.selector)}`, each])).values()];
+function askedIn({ policies }: Cluster, unchanged: ReadonlySet<unknown> | undefined): Asked[] {
+  const asked = policies.flatMap(({ subject, rules, manifest }) => {
+    const peers = rules.flatMap((rule) => rule.peers.filter((peer) => peer.type === 'pods'));
+    const isChanged = unchanged?.has(manifest.body) === false;
+    return [{ selector: subject, isLocal: true }, ...peers].map(({ selector, isLocal }) => ({
+      selector,
+      isLocal,
+      isChanged,
+    }));
+  });
+  return [
+    ...new Map(asked.map((each) => [`${each.isLocal} ${each.isChanged} ${on.keyOf(each.selector)}`, each])).values(),
+  ];
 }
 
-/** Every cluster has a resolver, whether or not its manifests show it. */
-function unseenResolver({ name, resolver, pods }: Cluster): Member[] {
-  const { namespace, labels, port } = resolver;
-  if (pods.some((pod) => pod.namespace === namespace && carries(pod.labels, labels))) return [];
-  const ports = [
-    { name: 'dns', protocol: 'UDP', port },
-    { name: 'dns-tcp', protocol: 'TCP', port },
-  ] as const;
-  return [{ cluster: name, pod: { namespace, name: ANY, labels, ports } }];
+function witnessOf(way: LabelMap, cluster: ClusterName, namespace: string = way.get(on.NAMESPACE) ?? ANY): Member {
+  const pod = { namespace, name: ANY, labels: labelsIn(way, on.POD_LABEL), account: way.get(on.ACCOUNT), ports: [] };
+  return { cluster, pod, namespaceLabels: namespace === ANY ? labelsIn(way, on.NAMESPACE_LABEL) : undefined };
 }
 
-export function unseenIn(fleet: Fleet, isKnown: IsKnown | undefined): Unseen {
-  const { clusters, reach } = fleet;
-  const byName = new Map(clusters.map((cluster) => [cluster.name, cluster]));
+/** A visible namespace that has the labels which a selector asks for is the likeliest place for its pods. */
+function placedWitness(way: LabelMap, selector: Selector, cluster: ClusterName, census: Census): Member {
+  const isPlaced = way.has(on.NAMESPACE) && way.get(on.NAMESPACE) !== ANY;
+  if (isPlaced || labelsIn(way, on.NAMESPACE_LABEL).size === 0) return witnessOf(way, cluster);
+  const ofNamespace = selector.filter(({ trait }) => trait.startsWith(on.NAMESPACE_LABEL));
+  return witnessOf(way, cluster, census.firstMatch(cluster, ofNamespace)?.pod.namespace);
+}
+
+/** Whether a workload would count the witness among its own pods. */
+function belongsTo(witness: Member, { cluster, pod }: Member): boolean {
+  const selector = labelsAt(pod.manifest?.body, 'spec', 'selector', 'matchLabels');
+  const isBeside = witness.cluster === cluster && witness.pod.namespace === pod.namespace;
+  return isBeside && carries(witness.pod.labels, selector.size > 0 ? selector : pod.labels);
+}
+
+export interface WitnessOptions {
+  readonly isKnown?: IsKnown;
+  /** The fleet that this one is compared with. */
+  readonly other?: Census;
+}
+
+export function unseenIn(census: Census, { isKnown, other }: WitnessOptions): Unseen {
+  const { clusters, reach } = census.fleet;
   const taken = new Set(clusters.flatMap((cluster) => [cluster.name, ciliumNameOf(cluster)]));
-  const resolvers = clusters.flatMap(unseenResolver);
-  const visible = clusters.flatMap(({ name, pods, namespaces }) => [
-    // These come first, so that the namespace that fits a witness does not depend on the order of the manifests.
-    ...sortedUnique(namespaces.keys()).map((namespace) => standIn(name, namespace)),
-    ...pods.map((pod) => ({ cluster: name, pod })),
-  ]);
-  const members = [...visible, ...resolvers];
-  const index = new PodIndex(members.map((member) => traitsOf(member, byName.get(member.cluster))));
-  const matchIn = (cluster: ClusterName, selector: Selector): Member | undefined =>
-    members[index.select([...selector, on.equals(HOME, cluster ?? '')]).first ?? -1];
+  const unchanged =
+    other && new Set(other.fleet.clusters.flatMap(({ policies }) => policies.map(({ manifest }) => manifest.body)));
 
-  function witnessOf(way: LabelMap, { selector }: Asked, cluster: ClusterName): Member {
-    const [named, namespaceLabels] = [way.get(on.NAMESPACE) ?? ANY, labelsIn(way, on.NAMESPACE_LABEL)];
-    const ofNamespace = selector.filter(({ trait }) => trait.startsWith(on.NAMESPACE_LABEL));
-    const fitting = named === ANY && namespaceLabels.size > 0 && !isKnown ? matchIn(cluster, ofNamespace) : undefined;
-    const namespace = fitting?.pod.namespace ?? named;
-    const pod = { namespace, name: ANY, labels: labelsIn(way, on.POD_LABEL), account: way.get(on.ACCOUNT), ports: [] };
-    return { cluster, pod, namespaceLabels: namespace === ANY ? namespaceLabels : undefined };
+  function witnessesFor(way: LabelMap, { selector, isChanged }: Asked, known: readonly ClusterName[]): Member[] {
+    const narrowed = [
+      ...selector,
+      ...[...way].flatMap(([trait, value]) => (value === ANY ? [] : [on.equals(trait, value)])),
+    ];
+    const matches = known.flatMap((name) => census.firstMatch(name, narrowed) ?? []);
+    if (isKnown) {
+      const isSeen = (witness: Member): boolean => matches.some(({ cluster }) => cluster === witness.cluster);
+      return known.map((name) => witnessOf(way, name)).filter((witness) => !(isSeen(witness) && isKnown(witness)));
+    }
+    if (matches.length === 0) return known.map((name) => placedWitness(way, selector, name, census));
+    // A selector can widen and still match the same visible pods. Where those come or go, they tell the change.
+    const lasting = isChanged ? matches.filter(({ cluster }) => other?.firstMatch(cluster, narrowed)) : [];
+    return (lasting.length > 0 ? known : []).flatMap((name) => {
+      const [witness, like] = [witnessOf(way, name), lasting.find(({ cluster }) => cluster === name) ?? lasting[0]];
+      return like && !belongsTo(witness, like) ? [{ ...witness, like }] : [];
+    });
   }
 
-  const witnesses = [...resolvers];
+  const witnesses = [...census.resolvers];
   const strangers: [ClusterName, string][] = [];
   for (const cluster of clusters) {
-    for (const asked of askedIn(cluster)) {
+    for (const asked of askedIn(cluster, unchanged)) {
       const ofCluster = asked.selector.filter(({ trait }) => trait === on.CLUSTER);
-      const rest = asked.selector.filter(({ trait }) => trait !== on.CLUSTER);
+      const selector = asked.selector.filter(({ trait }) => trait !== on.CLUSTER);
       const unknown = asked.isLocal
         ? []
         : (on.valuesOf(ofCluster, on.CLUSTER) ?? []).filter((name) => !taken.has(name));
@@ -100,17 +126,11 @@ export function unseenIn(fleet: Fleet, isKnown: IsKnown | undefined): Unseen {
         .filter((each) => on.satisfies(new Map([[on.CLUSTER, ciliumNameOf(each) ?? '']]), ofCluster))
         .map(({ name }) => name);
       for (const name of unknown) strangers.push([cluster.name, name]);
-
-      for (const way of waysToSatisfy(rest)) {
-        const narrowed = [
-          ...rest,
-          ...[...way].flatMap(([trait, value]) => (value === ANY ? [] : [on.equals(trait, value)])),
-        ];
-        const seen = known.filter((name) => matchIn(name, narrowed));
-        const lacking = isKnown || seen.length === 0 ? [...known, ...unknown] : unknown;
-        for (const witness of lacking.map((name) => witnessOf(way, asked, name))) {
-          if (!(seen.includes(witness.cluster) && isKnown?.(witness))) witnesses.push(witness);
-        }
+      for (const way of waysToSatisfy(selector)) {
+        witnesses.push(
+          ...witnessesFor(way, { ...asked, selector }, known),
+          ...unknown.map((name) => witnessOf(way, name)),
+        );
       }
     }
   }

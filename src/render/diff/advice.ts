@@ -2,17 +2,21 @@ import type { Outage } from '../../analysis/diff/rollout.js';
 
 const CAUSES: Readonly<Record<Outage['cause'], { readonly what: string; readonly split: string }>> = {
   labels: {
-    what: 'The labels that its policies go by change',
+    what: 'The labels that the policies go by change',
     split:
       'first let the policies at both ends admit the old and the new labels, then change the labels, then remove the old rules',
   },
   port: {
-    what: 'Its port changes',
-    split: 'first serve and allow the new port beside the old one, then switch the caller, then remove the old port',
+    what: 'The port changes, or the requests that it allows',
+    split: 'first serve and allow the new beside the old, then switch the caller, then remove the old',
+  },
+  service: {
+    what: "The number or the name of the Service's port changes",
+    split: 'first add the new port to the Service beside the old one, then switch the caller, then remove the old port',
   },
   move: {
-    what: 'The callee moves to another cluster',
-    split: 'first run the callee in both clusters, then take it out of the old one',
+    what: 'The call goes to the same app in another cluster or namespace',
+    split: 'first run the callee in both places and allow both, then take the old one away',
   },
 };
 
@@ -24,7 +28,7 @@ const MOMENTS: Readonly<Record<Outage['first'], string>> = {
 
 export function adviceOn({ cause, first }: Outage): { message: string; hint: string } {
   const moment =
-    cause === 'move' ? 'the old cluster has applied the change and the new one or the caller has not' : MOMENTS[first];
+    cause === 'move' ? 'the old place has applied the change and the new one or the caller has not' : MOMENTS[first];
   return {
     message: `${CAUSES[cause].what}, so the call breaks while ${moment}.`,
     hint: `Split the change, and let Flux apply each part everywhere before the next: ${CAUSES[cause].split}.`,

@@ -1,0 +1,62 @@
+import { REMOVED } from '../../tree/facts.js';
+import { valueAt } from '../../util/records.js';
+import { differ } from '../changes/fields.js';
+import type { Cluster } from '../fleet/cluster.js';
+import type { Fleet } from '../fleet/fleet.js';
+import { labelsAt } from '../labels.js';
+import { pathOf } from '../notices.js';
+import type { Caution } from '../risks/types.js';
+import { hostNetworkPod } from '../rules.js';
+
+// Changes to who exists, which no list of flows can show.
+
+type Said = Omit<Caution, 'cluster'>;
+
+function isDeclared(cluster: Cluster | undefined): boolean {
+  return cluster !== undefined && !cluster.source.facts.has(REMOVED);
+}
+
+function* membership(name: string, before: Cluster | undefined, after: Cluster | undefined): Generator<Said> {
+  if (isDeclared(before) === isDeclared(after)) return;
+  if (isDeclared(after)) yield { code: 'cluster-added', message: `The cluster ${name} is new.` };
+  else
+    yield {
+      code: 'cluster-left',
+      message: `The cluster ${name} leaves the fleet${after ? ', and its folder stays as it was' : ''}.`,
+    };
+}
+
+function* selectors(before: Cluster, after: Cluster): Generator<Said> {
+  const words = (fact: unknown): string => Array.from(labelsAt(fact, 'selector'), (label) => label.join('=')).join(',');
+  for (const [key, fact] of after.source.facts) {
+    const old = key.startsWith('app/') ? before.source.facts.get(key) : undefined;
+    if (old === undefined || !differ(valueAt(old, 'selector'), valueAt(fact, 'selector'))) continue;
+    const app = pathOf(after.name, key.slice('app/'.length));
+    const message = `The selector of ${app} changes, ${words(old)} → ${words(fact)}. Its flows go to whichever pods have the new labels.`;
+    yield { code: 'selector-changed', message };
+  }
+}
+
+function* hostNetwork(before: Cluster, after: Cluster): Generator<Said> {
+  const onHost = ({ notices }: Cluster): string[] =>
+    notices.flatMap(({ rule, object }) => (rule === hostNetworkPod ? [object] : []));
+  const known = new Set(onHost(before));
+  for (const object of onHost(after).filter((each) => !known.has(each))) {
+    yield {
+      code: 'host-network',
+      message: `${object} now runs on its node's network, where network policy does not hold it.`,
+    };
+  }
+}
+
+export function cautionsBetween(base: Fleet, head: Fleet): Caution[] {
+  const names = new Set([...base.clusters, ...head.clusters].map(({ name }) => name));
+  return [...names].flatMap((cluster) => {
+    const [before, after] = [base, head].map(({ clusters }) => clusters.find(({ name }) => name === cluster));
+    const said = [
+      ...membership(cluster ?? '', before, after),
+      ...(before && after ? [...selectors(before, after), ...hostNetwork(before, after)] : []),
+    ];
+    return said.map(({ code, message }) => ({ code, cluster, message }));
+  });
+}

@@ -1,0 +1,58 @@
+import { differ } from '../changes/fields.js';
+import type { Service, ServicePort } from '../fleet/services.js';
+import { mapRows, rowAt, type Relation } from '../flows/relation.js';
+import { backendsOf } from '../flows/service-ports.js';
+import type { Population } from '../peers/population.js';
+import { Access } from '../sets/access.js';
+import { IdSet } from '../sets/id-set.js';
+import { compact, intersectRows, NO_ROW, rowOf, subtractRows, type Row } from '../sets/row.js';
+import type { Change } from './change.js';
+
+/** The pods behind a Service's port, each on its own number. */
+function targetsOf(
+  service: Service,
+  { protocol, target }: ServicePort,
+  cluster: string | undefined,
+  population: Population,
+): Row {
+  const pods = backendsOf(service, cluster, population) ?? IdSet.EMPTY;
+  const numbered =
+    typeof target === 'number' ? [[target, pods] as const] : population.byPortNumber(pods, { name: target, protocol });
+  return numbered.flatMap(([port, own]) => rowOf(own, Access.port(port, protocol)));
+}
+
+/** What lies behind the Service ports that lose their number, or in a mesh their name, and keep their target. */
+function changedPorts(old: Population, current: Population, part: 'port' | 'name'): Row {
+  const rows = current.fleet.clusters.flatMap(({ name: cluster, services }) => {
+    const earlier = new Map(
+      old.clusterNamed(cluster)?.services.map((each) => [`${each.namespace}/${each.name}`, each]),
+    );
+    return services.flatMap((service) => {
+      const former = earlier.get(`${service.namespace}/${service.name}`);
+      if (!former || (part === 'name' && !(former.isGlobal && service.isGlobal))) return [];
+      const lost = former.ports.filter((port) => !service.ports.some((each) => each[part] === port[part]));
+      const kept = lost.length > 0 ? service.ports.flatMap((port) => targetsOf(service, port, cluster, current)) : [];
+      return lost.flatMap((port) => intersectRows(targetsOf(former, port, cluster, old), kept));
+    });
+  });
+  return compact(rows);
+}
+
+/**
+ * Calls that policy allows throughout, and that a Service breaks. A caller that changes along with a port's number is
+ * taken to dial it. A mesh attaches remote backends by the port's name, whoever calls.
+ */
+export function redialledCalls({ before, after }: Change): Relation {
+  const { universe } = after.enforcement;
+  const [old, current] = [before.enforcement.population, after.enforcement.population];
+  const [renumbered, renamed] = [changedPorts(old, current, 'port'), changedPorts(old, current, 'name')];
+  return mapRows(before.flows, (row, id, side) => {
+    if (side === 'inbound' || renumbered.length + renamed.length === 0) return NO_ROW;
+    const isChanged = differ(old.podAt(id)?.manifest?.body.spec, current.podAt(id)?.manifest?.body.spec);
+    const remote = subtractRows(renamed, rowOf(universe.inCluster(universe.slot(id).cluster), Access.ALL));
+    return intersectRows(
+      intersectRows(row, [...(isChanged ? renumbered : []), ...remote]),
+      rowAt(after.flows, side, id),
+    );
+  });
+}
