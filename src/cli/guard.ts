@@ -1,3 +1,4 @@
+import { join } from 'node:path';
 import { risksBetween } from '../analysis/risks/risks.js';
 import { risksNotCompared, unacceptedRisk, unusedAcceptance } from '../analysis/risks/rules.js';
 import { snapshotsToCompare } from '../analysis/risks/sides.js';
@@ -8,6 +9,7 @@ import type { Report } from '../diagnostics/rule.js';
 import { listOf, quote } from '../diagnostics/wording.js';
 import { systemRisks } from '../system-risks.js';
 import { readPublished } from '../tree/owned.js';
+import { unverifiedFile } from '../verify/rules.js';
 
 function reportRisks(risks: readonly Risk[], { fleet }: Output, report: Report): void {
   const unaccepted = risks.filter(({ accepted }) => accepted === undefined);
@@ -45,6 +47,13 @@ function reportUnused(risks: readonly Risk[], { fleet }: Output, report: Report)
 export function guard(output: Output, outDir: string, report: Report): boolean {
   const published = readPublished(outDir, report);
   if (!published) return false;
+  for (const path of published.strays.filter((each) => !output.tree.has(each))) {
+    report(unverifiedFile, {
+      at: { origin: originAt(join(outDir, path)) },
+      message: `Flux applies ${quote(path)}, which the source does not give, so what it allows was not verified.`,
+      hint: 'Move what it holds into the source. Until then, "sitewright flows" and "sitewright diff" do read it.',
+    });
+  }
   const { snapshots, unread } = snapshotsToCompare(published, output, outDir);
   const risks = snapshots ? risksBetween(...snapshots, systemRisks).risks : [];
   reportRisks(risks, output, report);

@@ -1,6 +1,8 @@
 import type { Report } from '../diagnostics/rule.js';
+import { sortedUnique } from '../util/collections.js';
 import { reportingFailure } from './failure.js';
 import { OutputFolder, tolerating } from './output-folder.js';
+import { clusterOf } from './paths.js';
 import { readRecords } from './records.js';
 
 /** What the last finished run left in an output folder. */
@@ -8,6 +10,18 @@ export interface Published {
   /** Undefined for a file that is on the list and not on the disk. */
   readonly files: ReadonlyMap<string, Buffer | undefined>;
   readonly facts: string;
+  /** People's own files that Flux applies, and that hold a policy or lead to further files. */
+  readonly strays: readonly string[];
+}
+
+const MAY_CHANGE_TRAFFIC = /\bkind["']?\s*:\s*["']?(\w*NetworkPolicy|AuthorizationPolicy|Kustomization)/;
+
+/** Flux takes every YAML file below flux/. Anywhere else it takes only what a kustomization.yaml of ours lists. */
+function filesBelow(folder: string, out: OutputFolder): string[] {
+  return out.entries(folder).flatMap(({ path, kind }) => {
+    if (kind === 'folder') return path.endsWith('/flux/flux-system') ? [] : filesBelow(path, out);
+    return /\.ya?ml$/.test(path) ? [path] : [];
+  });
 }
 
 /** A folder that does not exist holds no files. Gives `undefined` when it has reported an error. */
@@ -17,8 +31,12 @@ export function readPublished(outDir: string, report: Report): Published | undef
     // No lock is held, so another run may delete what was there a moment ago.
     const read = (path: string): Buffer | undefined => tolerating(['ENOENT'], () => out.read(path));
     const records = readRecords(out);
-    return (
-      records && { files: new Map(Array.from(records.listed, (path) => [path, read(path)])), facts: records.factsText }
-    );
+    if (!records) return undefined;
+    const { listed, claims, factsText } = records;
+    const strays = sortedUnique(Array.from(listed, clusterOf))
+      .flatMap((cluster) => filesBelow(`${cluster}/flux`, out))
+      .filter((path) => !listed.has(path) && !claims.some((claim) => claim.path === path))
+      .filter((path) => MAY_CHANGE_TRAFFIC.test(read(path)?.toString() ?? ''));
+    return { files: new Map(Array.from(listed, (path) => [path, read(path)])), facts: factsText, strays };
   });
 }

@@ -75,4 +75,20 @@ export const wrongIsolation: Rule = {
   },
 };
 
-export const verifyRules: readonly Rule[] = [blockedFlow, undeclaredAccess, unreadablePolicy, wrongIsolation];
+export const unverifiedFile: Rule = {
+  code: 'unverified-file',
+  severity: 'warning',
+  why: "Verification reads what the source gives. Flux also applies any file that is put in a cluster's `flux/` folder, so a policy there can open what was shown to be closed.",
+  example: {
+    wrong: '`dist/paris/flux/hotfix.yaml` holds a NetworkPolicy that was written by hand.',
+    right: "Declare the flow, or move the file to an app's `manifests`.",
+  },
+};
+
+export const verifyRules: readonly Rule[] = [
+  blockedFlow,
+  undeclaredAccess,
+  unreadablePolicy,
+  wrongIsolation,
+  unverifiedFile,
+];

@@ -1,4 +1,5 @@
 import type { Universe } from '../analysis/peers/universe.js';
+import { hostNetworkPod } from '../analysis/rules.js';
 import { IdSet } from '../analysis/sets/id-set.js';
 import { countOf, listOf } from '../diagnostics/wording.js';
 import { recordOf } from '../model/handle.js';
@@ -49,10 +50,12 @@ export function summaryOf(plan: Plan, intent: Intent, universe: Universe, waived
   const bySource = groupBy(plan.apps, ({ source }) => source);
   const [charts = 0, selectors = 0] = (['helm', 'selector'] as const).map((source) => bySource.get(source)?.length);
   const [open, altered] = [openNamespaces(plan), alteredClusters(plan)];
+  const onHost = universe.population(0).fleet.notices.filter(({ rule }) => rule === hostNetworkPod).length;
   const limits = [
     ...(waived > 0 ? [`${countOf(waived, 'finding')} waived`] : []),
     ...(altered.length > 0 ? [`enforcement altered in ${listOf(altered, 4)}`] : []),
     ...(open.length > 0 ? [`open by declaration: ${listOf(open, 4)}`] : []),
+    ...(onHost > 0 ? [`${countOf(onHost, 'workload')} on the host's network`] : []),
     ...(charts > 0 ? [`${countOf(charts, 'chart')} not rendered`] : []),
     ...(charts + selectors > 0 ? [`labels assumed for ${countOf(charts + selectors, 'app')}`] : []),
   ];

@@ -53,6 +53,31 @@ test('takes refs, REF:PATH and folders, and touches nothing', () => {
   expect(state()).toEqual(before);
 });
 
+test('reads REF:PATH as git does, and says how to give a range', () => {
+  const below = (...args: string[]) =>
+    spawnSync(process.execPath, [BIN, 'diff', ...args], { cwd: project.path('sites'), encoding: 'utf8' });
+  for (const base of ['main:dist', 'main:../dist', 'main'])
+    expect(below(base, '../dist').stdout).toContain('2 flows opened, 0 closed.');
+  expect(below('main..change')).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining('two arguments: main change'),
+  });
+});
+
+test('a policy that people put beside the Flux Kustomizations is warned of', () => {
+  const edited = projectWith(GOOD);
+  edited.run('synth');
+  const policy =
+    'apiVersion: networking.k8s.io/v1\nkind: NetworkPolicy\nmetadata: { name: hot, namespace: shop }\nspec: { ingress: [{}] }\n';
+  edited.write('dist/paris/flux/hotfix.yaml', policy);
+  edited.write('dist/paris/flux/flux-system/gotk-components.yaml', policy);
+  edited.write('dist/paris/flux/alerts.yaml', policy.replace('NetworkPolicy', 'Alert'));
+  expect(edited.json('synth')).toMatchObject({
+    status: 0,
+    diagnostics: [{ code: 'unverified-file', file: 'dist/paris/flux/hotfix.yaml' }],
+  });
+});
+
 test('takes a base with no dist/ as empty, and says so', () => {
   expect(openedIn(project, 'source-only')).toEqual(expect.arrayContaining(OPENED));
   expect(project.run('diff', 'source-only').stderr).toBe('source-only:dist holds no manifests.\n');

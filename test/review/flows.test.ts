@@ -237,6 +237,7 @@ describe('input', () => {
     expect(stdout).toContain('a/web');
     expect(stderr).toMatch(/chart\/b.yaml:3[^]*so it may be wrong/);
     expect((await json(folder, 'flows', '.')).unevaluated).toMatchObject([{ file: 'chart/b.yaml', line: 3 }]);
+    expect((await json(folder, 'flows', '.', '--to', 'db')).diagnostics).toMatchObject([{ file: 'chart/b.yaml' }]);
     expect(await run(folder, 'flows', '.', '--exclude', 'chart')).toMatchObject({ status: 0, stdout });
   });
 

@@ -2,8 +2,9 @@ import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { ciliumSetupOf } from '../../analysis/cilium-setup.js';
 import { compareFleets, type Difference } from '../../analysis/diff/compare.js';
-import { isEmptyRelation } from '../../analysis/flows/relation.js';
+import { Listing } from '../../analysis/flows/listing.js';
 import { gitFiles, isGitRef, UnreadableInput } from '../../analysis/input/file-sets.js';
+import { withGit } from '../../analysis/input/git-refs.js';
 import { ParseCache, readSnapshot } from '../../analysis/input/snapshot.js';
 import type { FileSet } from '../../analysis/input/types.js';
 import { readFleet, type Fleet } from '../../analysis/fleet/fleet.js';
@@ -14,6 +15,8 @@ import { reviewOf } from '../../render/diff/review.js';
 import { diffAsText } from '../../render/diff/text.js';
 import { shownPath } from '../../render/paths.js';
 import { systemRisks } from '../../system-risks.js';
+import { Git } from '../../tree/git.js';
+import { shellWord } from '../../util/shell.js';
 import type { DiffOptions, Finding } from '../commands/diff.js';
 import { EXIT } from '../exit-status.js';
 import type { Session } from '../session.js';
@@ -29,9 +32,22 @@ function isOnDisk(side: string, cwd: string): boolean {
 function filesOf(side: string, folder: string, cwd: string, options: DiffOptions): FileSet {
   const isMeantAsPath = side === DEFAULT_FOLDER || /^(\.{0,2}[\\/]|[A-Za-z]:[\\/])/.test(side);
   if (isOnDisk(side, cwd) || (isMeantAsPath && !isGitRef(side, cwd))) return filesAt(side, cwd, options);
-  const [, ref = side, path = folder] = /^([^:]+):(.*)$/s.exec(side) ?? [];
+  const [, ref = side, path] = /^([^:]+):(.*)$/s.exec(side) ?? [];
+  if (/[^.]\.\.[^.]/.test(ref)) {
+    throw new UnreadableInput(
+      `${quote(ref)} is a range of commits.`,
+      `Give its ends as two arguments: ${ref.split('..').map(shellWord).join(' ')}`,
+    );
+  }
   try {
-    return gitFiles(ref, path || '.', cwd, options.exclude);
+    // As in git, the path of REF:PATH starts at the top of the repository, unless it starts with a dot.
+    const isFromTop = path !== undefined && !/^\.\.?(\/|$)/.test(path);
+    return gitFiles(
+      ref,
+      path === undefined ? folder : path || '.',
+      isFromTop ? withGit(ref, () => new Git(cwd).top()) : cwd,
+      options.exclude,
+    );
   } catch (error) {
     if (!(error instanceof UnreadableInput)) throw error;
     throw new UnreadableInput(`There is no file or folder ${quote(side)}. ${error.message}`, error.hint);
@@ -69,7 +85,9 @@ function beside(fleet: Fleet, other: Fleet): Fleet {
 function has(difference: Difference, finding: Finding): boolean {
   if (finding === 'risk') return difference.risks.some(({ accepted }) => accepted === undefined);
   if (finding === 'rollout') return difference.outages.length > 0;
-  return finding === 'unevaluated' ? difference.unevaluated.length > 0 : !isEmptyRelation(difference[finding].flows);
+  return finding === 'unevaluated'
+    ? difference.unevaluated.length > 0
+    : new Listing(difference.universe, difference[finding].flows).count() > 0;
 }
 
 export async function showDiff(

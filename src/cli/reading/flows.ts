@@ -19,7 +19,7 @@ import { listsAsJson } from '../../render/json.js';
 import type { FlowsOptions } from '../commands/flows.js';
 import { EXIT } from '../exit-status.js';
 import type { Session } from '../session.js';
-import { concludeReading, errorsOf, filesAt, fleetIn, nonEmpty } from './input.js';
+import { concludeReading, errorsOf, filesAt, fleetIn, nonEmpty, refuseUnreadable } from './input.js';
 
 const FOLDING: Folding = { leastGroup: 4, mostParties: 50 };
 
@@ -52,6 +52,8 @@ export async function listFlows(session: Session, path: string, options: FlowsOp
   const { cwd, terminal } = session;
   const { format, fold, from = [], to = [] } = options;
   const fleet = nonEmpty(fleetIn(filesAt(path, cwd, options), options));
+  // A filter may name what an unreadable file holds, and must not then say that there is no such thing.
+  if ((options.from ?? options.to ?? options.cluster) && refuseUnreadable(session, format, [fleet])) return;
   const universe = new Universe([fleet], { peers: peersToTellApart([...from, ...to]) });
   const enforcement = new Enforcement(universe, universe.population(0));
   const connectivity = connectivityOf(enforcement);

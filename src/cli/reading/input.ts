@@ -3,6 +3,7 @@ import { resolve } from 'node:path';
 import { readFleet, type Fleet } from '../../analysis/fleet/fleet.js';
 import { UnknownPeer } from '../../analysis/flows/peer-names.js';
 import { diskFiles, stdinFiles, UnreadableInput } from '../../analysis/input/file-sets.js';
+import { unreadableManifest } from '../../analysis/input/rules.js';
 import { readSnapshot } from '../../analysis/input/snapshot.js';
 import type { FileSet, Notice } from '../../analysis/input/types.js';
 import { diagnosticOf } from '../../analysis/notices.js';
@@ -32,8 +33,12 @@ export function fleetIn(files: FileSet, options: ReadingOptions): Fleet {
   return readFleet(readSnapshot(files, options), options);
 }
 
-export function errorsOf({ notices }: Fleet): Notice[] {
-  return notices.filter(({ rule }) => rule.severity === 'error');
+export function errorsOf({ notices, snapshot }: Fleet): Notice[] {
+  const hint = 'If Sitewright wrote this file, run "sitewright synth" to write it again. Otherwise:';
+  const errors = notices.filter(({ rule }) => rule.severity === 'error');
+  return snapshot.isGenerated
+    ? errors.map((error) => (error.rule === unreadableManifest ? { ...error, hint: `${hint} ${error.hint}` } : error))
+    : errors;
 }
 
 export function isEmpty({ snapshot }: Fleet): boolean {
