@@ -2,8 +2,8 @@ import { printable } from './printable.js';
 
 const LONGEST_TEXT = 600;
 
-/** All that Markdown, a table or HTML would act on. GitHub adds mentions, references and formulas. */
-const SPECIAL = /[&<>|`*_~[\]\\!#@$]/g;
+/** All that Markdown, a table or HTML would act on. GitHub adds mentions, references, formulas and bare links. */
+const SPECIAL = /[&<>|`*_~[\]\\!#@$]|:(?=\/\/)|(?<=www)\./gi;
 
 /** What GitHub turns into a link, a mention or an emoji after it has read the entities. Only `<code>` stops that. */
 const LINKED = /[@#]|:\/\/|www\.|:[\w+-]+:|\bGH-\d/i;
@@ -19,19 +19,22 @@ function escaped(text: string): string {
   return text.replace(SPECIAL, (character) => `&#${character.charCodeAt(0)};`);
 }
 
+/** A mail address becomes a link even in `<code>`, unless it is in two pieces. */
+function asCode(text: string): string {
+  return `<code>${escaped(text).replace(/(?<=\S&#64;)(?=\S)/g, '</code><code>')}</code>`;
+}
+
 /** A name or a value, fit for a table's cell. */
 export function code(text: string): string {
   const line = oneLine(text);
-  return /^[\p{L}\p{N} .,:;=/*(){}[\]_…-]+$/u.test(line) && !line.includes('](')
-    ? `\`${line}\``
-    : `<code>${escaped(line)}</code>`;
+  return /^[\p{L}\p{N} .,:;=/*(){}[\]_…-]+$/u.test(line) && !line.includes('](') ? `\`${line}\`` : asCode(line);
 }
 
 /** Prose that may hold users' text. It stays text, on one line, wherever it is put. */
 export function prose(text: string): string {
   const words = oneLine(text)
     .split(' ')
-    .map((word) => (LINKED.test(word) ? `<code>${escaped(word)}</code>` : escaped(word)));
+    .map((word) => (LINKED.test(word) ? asCode(word) : escaped(word)));
   // At the start of a list item, these would begin another list.
   return words
     .join(' ')

@@ -245,7 +245,8 @@ describe('on other manifests', () => {
 
 describe('as Markdown', () => {
   test("leaves users' text no power", async () => {
-    const reason = 'x | y\n</details><img src=x> @team #12 [a](https://a.example) `b` :+1: $c$';
+    const reason =
+      'x | y\n</details><img src=x> @team #12 [a](https://a.example) `b` :+1: $c$ www.a.example a@b.example';
     const { stdout } = await run(
       between(fleet, [fleet, allow({ from: cron, to: pay, reason })]),
       'diff',
@@ -256,6 +257,8 @@ describe('as Markdown', () => {
     const cells = linesIn(stdout).at(-1)!.split('|');
     expect(cells).toHaveLength(7);
     expect(cells[5].replace(/<code>.*?<\/code>|&#\d+;/g, '')).not.toMatch(/[<>@#[\]`$]|:\/\/|:\+1:/);
+    // These become links even inside <code>.
+    expect(cells[5]).not.toMatch(/:\/\/|www\.|\w&#64;\w/);
     const shown = cells[5].replace(/<\/?code>/g, '').replace(/&#(\d+);/g, (_, code) => String.fromCharCode(code));
     expect(shown.trim()).toBe(reason.replace('\n', ' '));
   });
