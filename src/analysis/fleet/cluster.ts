@@ -10,6 +10,7 @@ import type { Policy } from '../policy/types.js';
 import { hostNetworkPod, policyNotEnforced, unknownNamespaceLabels, unknownPods, unsupportedPolicy } from '../rules.js';
 import { networkOf, type Network } from './network.js';
 import { servicesIn, type Service } from './services.js';
+import { unseenRemarks } from './unseen.js';
 import { mayMakePods, podsOf, type Pod } from './workloads.js';
 
 /** One cluster, read: who exists in it, and what its policies say. */
@@ -20,6 +21,8 @@ export interface Cluster extends Network {
   /** Each namespace that holds something, with its Namespace object if there is one. */
   readonly namespaces: ReadonlyMap<string, Manifest | undefined>;
   readonly pods: readonly Pod[];
+  /** Those that Cilium knows only as their node, which are not among `pods`. */
+  readonly hostPods: readonly Pod[];
   readonly services: readonly Service[];
   readonly policies: readonly Policy[];
   readonly notices: readonly Notice[];
@@ -94,7 +97,7 @@ function unlabelledRemarks(namespaces: Cluster['namespaces'], policies: readonly
   return [[asking.manifest, { rule: unknownNamespaceLabels, says, hint: 'Add the Namespace objects.' }]];
 }
 
-export function readCluster(source: ClusterManifests, assumptions: Assumptions): Cluster {
+export function readCluster(source: ClusterManifests, assumptions: Assumptions, isGenerated: boolean): Cluster {
   const { name, manifests } = source;
   const cilium = ciliumSetupOf(source, assumptions);
   const services = servicesIn(manifests);
@@ -105,12 +108,14 @@ export function readCluster(source: ClusterManifests, assumptions: Assumptions):
   const remarks: [Manifest, Remark][] = [];
   const policies = manifests.flatMap((manifest) => {
     const read = readPolicies(manifest, context);
-    for (const remark of [...read.remarks, ...remarksOn(manifest, cilium)]) remarks.push([manifest, remark]);
+    const unseen = unseenRemarks(manifest, manifests, isGenerated);
+    for (const remark of [...read.remarks, ...remarksOn(manifest, cilium), ...unseen]) remarks.push([manifest, remark]);
     return read.policies;
   });
   const asked = new Set(policies.flatMap(selectorsIn).flatMap((selector) => selector.map(({ trait }) => trait)));
   const shown = manifests.flatMap((manifest) => podsOf(manifest, (label) => asked.has(POD_LABEL + label)));
   const pods = [...shown.filter((pod) => !(cilium && pod.isOnHostNetwork)), ...assumedPods(source, shown)];
+  const hostPods = cilium ? shown.filter((pod) => pod.isOnHostNetwork) : [];
   const namespaces = namespacesIn(source, pods, policies);
 
   const onHost = groupBy(
@@ -121,5 +126,16 @@ export function readCluster(source: ClusterManifests, assumptions: Assumptions):
   remarks.push(...unlabelledRemarks(namespaces, policies));
 
   const notices = remarks.map(([manifest, remark]) => noticeOn(manifest, name, remark));
-  return { name, source, cilium, namespaces, pods, services, policies, notices, ...networkOf(source, cilium) };
+  return {
+    name,
+    source,
+    cilium,
+    namespaces,
+    pods,
+    hostPods,
+    services,
+    policies,
+    notices,
+    ...networkOf(source, cilium),
+  };
 }

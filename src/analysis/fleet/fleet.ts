@@ -28,7 +28,8 @@ function connects(from: Cluster, to: Cluster, { isGenerated }: Snapshot): boolea
 }
 
 export function readFleet(snapshot: Snapshot, assumptions: Assumptions = {}): Fleet {
-  const clusters = snapshot.clusters.map((each) => readCluster(each, snapshot.isGenerated ? {} : assumptions));
+  const { isGenerated } = snapshot;
+  const clusters = snapshot.clusters.map((each) => readCluster(each, isGenerated ? {} : assumptions, isGenerated));
   const isMeshed = (a: Cluster, b: Cluster): boolean =>
     a === b || (connects(a, b, snapshot) && connects(b, a, snapshot));
   return {

@@ -42,6 +42,7 @@ const TEMPLATE_PATHS = new Map<string, readonly string[]>([
 ]);
 
 const ORDINAL_LABELS = ['statefulset.kubernetes.io/pod-name', 'apps.kubernetes.io/pod-index'] as const;
+const JOB_LABELS = ['job-name', 'batch.kubernetes.io/job-name'];
 const MOST_ORDINALS = 1000;
 
 /** Whether something of a kind that is not known here holds a pod template. */
@@ -49,6 +50,12 @@ export function mayMakePods({ group, kind, body }: Manifest): boolean {
   if (TEMPLATE_PATHS.has(`${group}/${kind}`)) return false;
   const places = group === '' ? [[], TEMPLATE] : [TEMPLATE, ['spec', 'jobTemplate', ...TEMPLATE]];
   return places.some((path) => listAt(body, ...path, 'spec', 'containers').length > 0);
+}
+
+/** Where a workload of a known kind should have its pod template, if it has none there. */
+export function missingTemplateOf({ group, kind, body }: Manifest): readonly string[] | undefined {
+  const path = TEMPLATE_PATHS.get(`${group}/${kind}`);
+  return path && !isPlainRecord(valueAt(body, ...path)) ? path : undefined;
 }
 
 function nameOf({ kind, name, body }: Manifest): string {
@@ -69,9 +76,11 @@ function portsOf(spec: unknown): ContainerPort[] {
 
 /** The labels that the controller adds, for each pod that they tell apart. */
 function addedLabels({ kind, name, body }: Manifest, isAsked: (label: string) => boolean): [string, string][][] {
-  if (kind === 'Job' && textAt(body, 'spec', 'manualSelector') !== 'true') {
-    return [['job-name', 'batch.kubernetes.io/job-name'].map((key) => [key, name])];
-  }
+  if (kind === 'DeploymentConfig') return [[['deploymentconfig', name]]];
+  if (kind === 'Job' && textAt(body, 'spec', 'manualSelector') !== 'true')
+    return [JOB_LABELS.map((key) => [key, name])];
+  // Each run has a name of its own, so the labels exist and equal nothing that a policy can write.
+  if (kind === 'CronJob') return [JOB_LABELS.map((key) => [key, ANY])];
   if (kind !== 'StatefulSet' || !ORDINAL_LABELS.some(isAsked)) return [[]];
   const start = numberAt(body, 'spec', 'ordinals', 'start') ?? 0;
   const length = Math.min(numberAt(body, 'spec', 'replicas') || 1, MOST_ORDINALS);

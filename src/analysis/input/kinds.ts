@@ -34,7 +34,8 @@ export function isClusterScoped(group: string, kind: string): boolean {
   return CLUSTER_SCOPED.get(group)?.test(kind) ?? false;
 }
 
-const WORKLOAD = /^(?:Pod|Deployment|StatefulSet|DaemonSet|ReplicaSet|ReplicationController|Job|CronJob|Rollout)$/;
+const WORKLOAD =
+  /^(?:Pod|Deployment|DeploymentConfig|StatefulSet|DaemonSet|ReplicaSet|ReplicationController|Job|CronJob|Rollout)$/;
 
 export function isPolicyKind(kind: string): boolean {
   return /^[A-Za-z]*NetworkPolicy$|^(?:AuthorizationPolicy|CiliumCIDRGroup)$/.test(kind);

@@ -37,8 +37,18 @@ export function identityOf(body: PlainRecord): Identity | undefined {
   return { group, kind, name, namespace };
 }
 
+/** Keys are case-sensitive, so `Kind` is no `kind`. */
+function miscasedKey(body: PlainRecord, key: string): string | undefined {
+  return key in body ? undefined : Object.keys(body).find((each) => each.toLowerCase() === key.toLowerCase());
+}
+
 /** For a map without an identity that was surely meant as a policy or a workload: what it is, and what it lacks. */
 export function whyIncomplete(body: PlainRecord): string | undefined {
+  const miscased = miscasedKey(body, 'kind');
+  const meant = miscased && textAt(body, miscased);
+  // Other tools have a `Kind` of their own.
+  if (meant && bearsOnFlows(meant) && (body.apiVersion ?? miscasedKey(body, 'apiVersion')))
+    return `This ${meant} has "${miscased}" for "kind"`;
   const [kind, apiVersion] = [textAt(body, 'kind'), textAt(body, 'apiVersion')];
   if (kind?.startsWith('ENC[')) return 'An object has its kind encrypted';
   if (!kind) {

@@ -1,6 +1,6 @@
 import type { Manifest } from '../input/types.js';
 import type { Remark } from '../notices.js';
-import { policyNotEnforced, unsupportedPolicy } from '../rules.js';
+import { policyNotEnforced, unresolvedReference, unsupportedPolicy } from '../rules.js';
 import { readCiliumPolicy } from './cilium.js';
 import type { Context } from './context.js';
 import { Field, type Verdict } from './field.js';
@@ -30,6 +30,29 @@ const OTHER_FILTERS = new Map([
   ['kubeovn.io', ['SecurityGroup']],
 ]);
 
+/** With the two that old API servers wrote. */
+const METADATA_KEYS = [
+  ...['name', 'namespace', 'labels', 'annotations', 'generateName', 'finalizers', 'ownerReferences', 'uid'],
+  ...['resourceVersion', 'generation', 'creationTimestamp', 'deletionTimestamp', 'deletionGracePeriodSeconds'],
+  ...['managedFields', 'selfLink', 'clusterName', 'initializers'],
+];
+
+function checkMetadata(metadata: Field, { namespace }: Manifest): void {
+  metadata.withKeys(METADATA_KEYS);
+  if (!namespace?.includes('${')) return;
+  metadata.at('namespace').remark({
+    rule: unresolvedReference,
+    says: 'has a variable in its namespace, so it applies only to pods whose namespace is written the same way.',
+    hint: 'Fill the variables in first, as "flux envsubst" does.',
+  });
+}
+
+function hintForUnread({ group, kind }: Manifest): string {
+  if (!['', 'apps', 'networking.k8s.io'].includes(group)) return 'Judge it by hand.';
+  if (kind === 'NetworkPolicy') return 'Write apiVersion: networking.k8s.io/v1.';
+  return DIALECTS.has(`cilium.io/${kind}`) ? 'Write apiVersion: cilium.io/v2.' : 'Judge it by hand.';
+}
+
 function filtersTraffic({ group, kind }: Manifest): boolean {
   return /networkpolic(y|ies)\W*$/i.test(kind) || (OTHER_FILTERS.get(group)?.includes(kind) ?? false);
 }
@@ -39,7 +62,7 @@ export function readPolicies(manifest: Manifest, context: Context): { policies: 
   const read = DIALECTS.get(`${manifest.group}/${manifest.kind}`);
   if (!read) {
     const says = `(${manifest.group || 'no API group'}) is a kind of policy that is not read, so the real flows may be more or fewer.`;
-    const remarks = filtersTraffic(manifest) ? [{ rule: unsupportedPolicy, says, hint: 'Judge it by hand.' }] : [];
+    const remarks = filtersTraffic(manifest) ? [{ rule: unsupportedPolicy, says, hint: hintForUnread(manifest) }] : [];
     return { policies: [], remarks };
   }
   if (read === readCiliumPolicy && !context.cilium) {
@@ -48,11 +71,9 @@ export function readPolicies(manifest: Manifest, context: Context): { policies: 
   }
   const verdict: Verdict = { remarks: [], isRefused: false };
   const body = new Field(manifest.body, verdict);
-  const policies = read(
-    manifest,
-    body.withKeys(['apiVersion', 'kind', 'metadata', 'spec', 'specs', 'status']),
-    context,
-  );
+  body.withKeys(['apiVersion', 'kind', 'metadata', 'spec', ...(read === readCiliumPolicy ? ['specs'] : []), 'status']);
+  checkMetadata(body.at('metadata'), manifest);
+  const policies = read(manifest, body, context);
   const remarks = [...new Map(verdict.remarks.map((each) => [each.says, each])).values()];
   return { policies: verdict.isRefused ? [] : policies.map(withReasons), remarks };
 }

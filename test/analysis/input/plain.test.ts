@@ -38,11 +38,13 @@ test('a policy or a workload that Kubernetes would refuse gets a warning', () =>
     'apiVersion: apps/v1\nkind: Deployment',
     'apiVersion: networking.k8s.io/v1\nKind: NetworkPolicy\nmetadata: {name: a}',
     'apiVersion: kind.x-k8s.io/v1alpha4\nkind: Cluster',
+    'apiVersion: apps/v1\nmetadata: { name: a }',
   ];
   expect(noticesOf(read({ 'a.yaml': documents.join('\n---\n') }))).toEqual([
     '[incomplete-object] k8s/a.yaml:1: This NetworkPolicy has no apiVersion, so it is left out.',
     '[incomplete-object] k8s/a.yaml:4: This Deployment has no readable metadata.name, so it is left out.',
-    '[incomplete-object] k8s/a.yaml:7: An object has no kind, so it is left out.',
+    '[incomplete-object] k8s/a.yaml:7: This NetworkPolicy has "Kind" for "kind", so it is left out.',
+    '[incomplete-object] k8s/a.yaml:14: An object has no kind, so it is left out.',
   ]);
 });
 
