@@ -1,5 +1,6 @@
-import type { Explanation } from '../analysis/explain/explain.js';
+import { isEnough, type Explanation } from '../analysis/explain/explain.js';
 import type { Citation, Verdict } from '../analysis/explain/verdict.js';
+import { printedName } from '../analysis/flows/peer-aliases.js';
 import { Access, describeAccess } from '../analysis/sets/access.js';
 import type { Position } from '../diagnostics/position.js';
 import { listOf } from '../diagnostics/wording.js';
@@ -33,14 +34,18 @@ function effectOf({ effect, access }: Citation): string {
   return words[effect];
 }
 
+function partOf(access: Access, asked: Access): string {
+  return `allowed ${isEnough(access, asked) ? '' : 'only '}on ${describeAccess(access)}`;
+}
+
 function verdictLines(verdict: Verdict | undefined, asked: Access, cwd: string): string[] {
   if (!verdict) return [];
   const { pod, direction, access, because, citations } = verdict;
-  const outcome = access.isEmpty ? 'blocked' : access === asked ? 'allowed' : `allowed on ${describeAccess(access)}`;
+  const outcome = access.isEmpty ? 'blocked' : access === asked ? 'allowed' : partOf(access, asked);
   const hidden = citations.filter(({ effect }) => effect === 'isolates').slice(1);
   return [
     '',
-    `${direction === 'egress' ? 'Egress' : 'Ingress'} at ${pod.name}: ${outcome}${BECAUSE[because]}`,
+    `${direction === 'egress' ? 'Egress' : 'Ingress'} at ${printedName(pod)}: ${outcome}${BECAUSE[because]}`,
     ...citations
       .filter((citation) => !hidden.includes(citation))
       .flatMap((citation) => [
@@ -65,7 +70,7 @@ export function explanationAsText(explanation: Explanation, cwd: string): string
     ? 'blocked'
     : access === asked && asked !== Access.ALL
       ? 'allowed'
-      : `allowed on ${describeAccess(access)}`;
+      : partOf(access, asked);
   const isCrossed = access.isEmpty && [egress, ingress].every((verdict) => verdict && !verdict.access.isEmpty);
   const lines = [
     `${from.name} → ${to.name}${asked === Access.ALL ? '' : ` on ${describeAccess(asked)}`}: ${outcome}`,
@@ -89,7 +94,7 @@ function positionEntry(position: Position | undefined, cwd: string): object {
   return { file: position ? shownPath(position.file, cwd) : null, line: position?.line ?? null };
 }
 
-function verdictEntry(verdict: Verdict | undefined, cwd: string): object | null {
+function verdictEntry(verdict: Verdict | undefined, asked: Access, cwd: string): object | null {
   if (!verdict) return null;
   const rules = verdict.citations.map(({ effect, policy, rule, position, access, reason }) => ({
     effect,
@@ -99,21 +104,21 @@ function verdictEntry(verdict: Verdict | undefined, cwd: string): object | null 
     ...(access && accessEntry(access)),
     reason,
   }));
-  return { allowed: !verdict.access.isEmpty, because: verdict.because, ...accessEntry(verdict.access), rules };
+  return { allowed: isEnough(verdict.access, asked), because: verdict.because, ...accessEntry(verdict.access), rules };
 }
 
 export function explanationEntry(
-  { from, to, access, egress, ingress, isConnected, notes, remedy, hops }: Explanation,
+  { from, to, asked, access, egress, ingress, isConnected, notes, remedy, hops }: Explanation,
   cwd: string,
 ): object {
   return {
     from: from.name,
     to: to.name,
-    allowed: !access.isEmpty,
+    allowed: isEnough(access, asked),
     ...accessEntry(access),
     connected: isConnected,
-    egress: verdictEntry(egress, cwd),
-    ingress: verdictEntry(ingress, cwd),
+    egress: verdictEntry(egress, asked, cwd),
+    ingress: verdictEntry(ingress, asked, cwd),
     notes,
     remedy: remedy
       ? { advice: remedy.advice, language: remedy.code?.language ?? null, code: remedy.code?.text ?? null }

@@ -102,6 +102,18 @@ describe('on a generated tree', () => {
     expect(await json(mended, 'explain', from, to, ...flags)).toMatchObject({ allowed: true });
   });
 
+  test('gives no declaration for an entity that none can name', async () => {
+    const { remedy } = await json(root, 'explain', 'entity:ingress', 'west/shop/ledger');
+    expect(remedy).toMatchObject({
+      code: null,
+      advice: expect.stringContaining('No declaration names entity:ingress'),
+    });
+  });
+
+  test.each(['dns', 'west/kube-system/*[k8s-app=kube-dns]'])('knows the resolver as %s', async (name) => {
+    expect(await json(root, 'explain', 'west/shop/web', name, '--port', 'UDP/53')).toMatchObject({ allowed: true });
+  });
+
   test('points at default deny for a blocked call', async () => {
     const { stdout, status } = await run(root, 'explain', 'west/shop/web', 'ledger');
     expect(status).toBe(0);

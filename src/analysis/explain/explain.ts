@@ -1,19 +1,14 @@
-import { listOf, quote } from '../../diagnostics/wording.js';
-import { parsePort, rangesOf } from '../../net/ports.js';
+import { quote } from '../../diagnostics/wording.js';
 import type { Enforcement } from '../flows/enforcement.js';
-import { outsideIds, parseOutside, UnknownPeer, workloadsNamed, type OutsideQuery } from '../flows/peer-names.js';
+import { outsideIds, UnknownPeer } from '../flows/peer-names.js';
 import { translationsIn } from '../flows/service-ports.js';
-import type { Slot } from '../peers/slots.js';
-import { Access } from '../sets/access.js';
+import { EVERY_ADDRESS } from '../peers/outside.js';
+import { Access, describeAccess } from '../sets/access.js';
 import { IdSet } from '../sets/id-set.js';
+import { accessOf, declaredPorts, dnsPorts, endsOf, idleDnsPorts, type Endpoint } from './ends.js';
 import { hopsOf, type Hop } from './hops.js';
 import { remedyFor, type Remedy } from './remedy.js';
-import { verdictOf, type Verdict } from './verdict.js';
-
-/** A workload, or a peer outside. */
-export type Endpoint = { readonly name: string } & (
-  { readonly pod: Slot } | { readonly pod?: undefined; readonly query: OutsideQuery }
-);
+import { joinVerdicts, verdictOf, type Verdict } from './verdict.js';
 
 export interface Call {
   readonly from: Endpoint;
@@ -36,49 +31,9 @@ export interface Explanation extends Call {
   readonly hops: readonly Hop[];
 }
 
-function outsideEnd(text: string): Endpoint | undefined {
-  const query = parseOutside(text);
-  return query && { name: query.type === 'addresses' ? `cidr:${query.range.text}` : text, query };
-}
-
-function podEnd(text: string, candidates: readonly Slot[], other: readonly Slot[]): Endpoint {
-  // Beside an end that is in one cluster, a name without a cluster means the instance in the same one.
-  const near = other.length === 1 ? candidates.filter(({ cluster }) => cluster === other[0]?.cluster) : [];
-  const [pod, ...rest] =
-    near.length === 1 && new Set(candidates.map((each) => `${each.namespace}/${each.workload}`)).size === 1
-      ? near
-      : candidates;
-  if (pod && rest.length === 0) return { name: pod.name, pod };
-  throw new UnknownPeer(
-    `${quote(text)} could mean several workloads.`,
-    `Name one of: ${listOf(
-      candidates.map(({ name }) => name),
-      8,
-    )}.`,
-  );
-}
-
-function endsOf(texts: readonly [string, string], { universe }: Enforcement): [Endpoint, Endpoint] {
-  const [from = [], to = []] = texts.map((text) => (parseOutside(text) ? [] : workloadsNamed(text, universe)));
-  if (from.length + to.length === 0)
-    throw new UnknownPeer('Neither end is a pod, so no policy applies.', 'Name a workload as one of them.');
-  return [outsideEnd(texts[0]) ?? podEnd(texts[0], from, to), outsideEnd(texts[1]) ?? podEnd(texts[1], to, from)];
-}
-
-function accessOf(port: string | undefined, to: Endpoint, { population }: Enforcement): Access {
-  if (port === undefined) return Access.ALL;
-  const numbered = parsePort(
-    /^\d+$/.test(port) ? Number(port) : port.replace(/^\w+\//, (protocol) => protocol.toUpperCase()),
-  );
-  if (numbered) return Access.ports(rangesOf(numbered));
-  const named = (to.pod && population.podAt(to.pod.id)?.ports.filter(({ name }) => name !== undefined)) ?? [];
-  const found = named.find(({ name }) => name === port);
-  if (found) return Access.port(found.port, found.protocol);
-  const names = named.length > 0 ? `, or one of: ${listOf(named.map(({ name }) => name ?? ''))}` : '';
-  throw new UnknownPeer(
-    `${quote(port)} is not a port of ${to.name}.`,
-    `Write it like 8080, UDP/53 or TCP/5000-5010${names}.`,
-  );
+/** Ports that were given must all pass. Otherwise any port counts. */
+export function isEnough(access: Access, asked: Access): boolean {
+  return asked === Access.ALL ? !access.isEmpty : asked.subtract(access.unlimited).isEmpty;
 }
 
 function callBetween(from: Endpoint, to: Endpoint, asked: Access, enforcement: Enforcement): Call {
@@ -127,36 +82,96 @@ function notesOn({ from, to, access }: Call, { population, universe }: Enforceme
   ];
 }
 
-/** Throws an `UnknownPeer` for an end or a port that cannot be made out. */
-export function explain(
-  enforcement: Enforcement,
-  texts: readonly [from: string, to: string],
-  port: string | undefined,
-): Explanation {
+function peerNotes({ from, to, asked }: Call, { population }: Enforcement): string[] {
+  const onHost = [from, to].filter((end) => !end.pod && end.query.type === 'nodes');
+  const resolver = to.pod?.zone === 'stand-in' ? population.clusterNamed(to.pod.cluster)?.resolver : undefined;
+  const isBesideResolver =
+    resolver !== undefined && resolver.namespace === to.pod?.namespace && asked.overlaps(dnsPorts(resolver.port));
+  return [
+    ...onHost.map(
+      ({ name }) =>
+        `${name} is on its node's network, so no policy applies to it. Cilium knows it as entity:host on the same node, and as entity:remote-node on any other.`,
+    ),
+    ...(isBesideResolver
+      ? [`${to.name} leaves out the resolver. To ask about that, write ${resolver.namespace}/kube-dns.`]
+      : []),
+  ];
+}
+
+/** The world is both families, and many a policy has only one in mind. */
+function familyNotes({ from, to, asked, access }: Call, enforcement: Enforcement): string[] {
+  const isWorld = (end: Endpoint): boolean => !end.pod && end.query.type === 'world';
+  if (!access.isEmpty || ![from, to].some(isWorld)) return [];
+  return EVERY_ADDRESS.flatMap((range) => {
+    const narrowed = (end: Endpoint): Endpoint =>
+      isWorld(end) ? { name: end.name, query: { type: 'addresses', range, except: [] } } : end;
+    const passing = callBetween(narrowed(from), narrowed(to), asked, enforcement).access;
+    if (passing.isEmpty) return [];
+    const other = range.family === 4 ? 6 : 4;
+    return [`Only IPv${other} is blocked: ${range.text} is allowed on ${describeAccess(passing)}.`];
+  });
+}
+
+/** Whether it passes only by a rule that was meant for DNS. */
+function isOnlyIdleDns({ to, asked, access, ingress }: Call, { population }: Enforcement): boolean {
+  const idle = idleDnsPorts(to, population);
+  if (asked !== Access.ALL || access.isEmpty || !access.subtract(idle).isEmpty) return false;
+  // A pod that declares no ports and admits nothing but DNS may be a name server after all.
+  return !declaredPorts(to, population).isEmpty || ingress?.access.subtract(idle).isEmpty === false;
+}
+
+/** A call for each kind of pod at either end. */
+function callsBetween(from: Endpoint, to: Endpoint, asked: Access, enforcement: Enforcement): Call[] {
   const { universe } = enforcement;
-  const [from, to] = endsOf(texts, enforcement);
-  const asked = accessOf(port, to, enforcement);
   const kindsOf = (end: Endpoint): Endpoint[] => [
     end,
     ...[...universe.inZone('variant')]
       .map((id) => universe.slot(id))
       .flatMap((pod) => (pod.parent === end.pod?.id ? [{ name: end.name, pod }] : [])),
   ];
-  // As in a listing, a workload can do whatever any of its pods can.
-  const calls = kindsOf(from).flatMap((caller) =>
+  return kindsOf(from).flatMap((caller) =>
     kindsOf(to).map((callee) => callBetween(caller, callee, asked, enforcement)),
   );
+}
+
+/** As in a listing, a workload can do whatever any of its pods can. Undefined if none can. */
+function joinCalls(calls: readonly Call[]): Call | undefined {
   const passing = calls.filter(({ access }) => !access.isEmpty);
-  const call = passing[0] ?? callBetween(from, to, asked, enforcement);
-  const differing =
-    new Set(calls.map(({ access }) => access)).size > 1
-      ? ['The pods of one end differ in their labels or ports, and this holds for only some of them.']
-      : [];
+  const at = (side: 'egress' | 'ingress'): Verdict | undefined =>
+    joinVerdicts(passing.flatMap((call) => call[side] ?? []));
+  const access = Access.union(passing.map((call) => call.access));
+  return passing[0] && { ...passing[0], egress: at('egress'), ingress: at('ingress'), access };
+}
+
+/** Throws an `UnknownPeer` for an end or a port that cannot be made out. */
+export function explain(
+  enforcement: Enforcement,
+  texts: readonly [from: string, to: string],
+  port: string | undefined,
+): Explanation {
+  const { universe, population } = enforcement;
+  const [from, to] = endsOf(texts, port, universe);
+  const asked = accessOf(port, to, population);
+  const calls = callsBetween(from, to, asked, enforcement);
+  const call = joinCalls(calls) ?? callBetween(from, to, asked, enforcement);
+  const isIdle = isOnlyIdleDns(call, enforcement);
   const servicePorts = servicePortNotes(call, enforcement);
+  const notes = [
+    ...servicePorts,
+    ...notesOn(call, enforcement),
+    ...peerNotes(call, enforcement),
+    ...familyNotes(call, enforcement),
+    ...(isIdle ? [`Only port 53 passes, and ${to.name} is no resolver. Every other port is blocked.`] : []),
+    ...(new Set(calls.map(({ access }) => access)).size > 1
+      ? ['The pods of one end differ in their labels or ports, and some of this holds for only some of them.']
+      : []),
+  ];
+  const needsRemedy = (isIdle || !isEnough(call.access, asked)) && servicePorts.length === 0;
+  const lacking = asked === Access.ALL ? asked : asked.subtract(call.access.unlimited);
   return {
     ...call,
-    notes: [...servicePorts, ...notesOn(call, enforcement), ...differing],
-    remedy: call.access.isEmpty && servicePorts.length === 0 ? remedyFor(call, enforcement.population) : undefined,
-    hops: hopsOf(call, enforcement.population),
+    notes,
+    remedy: needsRemedy ? remedyFor(callBetween(from, to, lacking, enforcement), enforcement) : undefined,
+    hops: hopsOf(call, population),
   };
 }

@@ -1,15 +1,18 @@
 import { listOf } from '../../diagnostics/wording.js';
 import { toYaml } from '../../tree/yaml.js';
-import { ciliumNameOf } from '../fleet/fleet.js';
 import { ANY } from '../fleet/workloads.js';
-import { backendsOf } from '../flows/service-ports.js';
+import type { Enforcement } from '../flows/enforcement.js';
 import type { OutsideQuery } from '../flows/peer-names.js';
-import { carries, labelsAt, type LabelMap } from '../labels.js';
+import { backendsOf } from '../flows/service-ports.js';
+import { carries, labelsAt } from '../labels.js';
 import type { Population } from '../peers/population.js';
 import type { Slot } from '../peers/slots.js';
-import { isHiddenFromCilium } from '../policy/cilium-labels.js';
+import { NODE_ENTITIES } from '../policy/cilium-peers.js';
+import { coversHost } from '../policy/host-names.js';
 import { Access } from '../sets/access.js';
-import type { Call, Endpoint } from './explain.js';
+import { declaredPorts, idleDnsPorts, type Endpoint } from './ends.js';
+import type { Call } from './explain.js';
+import { labelsOf, policyFor } from './policies.js';
 import type { Verdict } from './verdict.js';
 
 /** What would allow a blocked call. */
@@ -23,17 +26,28 @@ function literal(text: string): string {
   return `'${JSON.stringify(text).slice(1, -1).replaceAll("'", "\\'")}'`;
 }
 
-/** Without a port to go by, those that the callee declares. Never every port, unless that is all there is to say. */
-function portsFor({ asked, to, egress, ingress }: Call, population: Population): Access | undefined {
-  const declared = (to.pod && population.podAt(to.pod.id)?.ports) ?? [];
-  const halves = [egress?.access, ingress?.access].flatMap((access) =>
-    access && access !== Access.ALL ? [access.unlimited] : [],
-  );
-  return [
-    asked === Access.ALL ? Access.NONE : asked,
-    ...halves,
-    Access.union(declared.map(({ port, protocol }) => Access.port(port, protocol))),
-  ].find(({ isEmpty }) => !isEmpty);
+/** An end that no allow rule opens, with the peer that it must be opened to. */
+interface Gap {
+  readonly verdict: Verdict;
+  readonly other: Endpoint;
+}
+
+const WATCHING = 'The egress rule for port 53 needs "rules: { dns: [{ matchPattern: \'*\' }] }".';
+
+/**
+ * Without a port to go by, those that a rule at either end has, or else that the callee declares, and of these the ones
+ * that nothing denies. Undefined for every port, if that is all there is to say.
+ */
+function portsFor({ asked, to, egress, ingress }: Call, denied: Access, population: Population): Access | undefined {
+  if (asked !== Access.ALL) return asked;
+  const idle = idleDnsPorts(to, population);
+  const [out = asked, into = asked] = [egress, ingress].map((verdict) => verdict?.undenied.unlimited);
+  const candidates = [
+    ...[out.intersect(into), out, into].flatMap((each) => (each === Access.ALL ? [] : [each.subtract(idle)])),
+    declaredPorts(to, population),
+  ];
+  const ports = candidates.find(({ isEmpty }) => !isEmpty);
+  return ports && [ports.subtract(denied), ports].find(({ isEmpty }) => !isEmpty);
 }
 
 /** The source knows a workload by its app, whose name may be another. */
@@ -46,12 +60,23 @@ function appOf(pod: Slot, population: Population): string {
 }
 
 function outsideRef(query: OutsideQuery): string {
-  if (query.type === 'addresses') return `cidr(${literal(query.range.text)})`;
+  if (query.type === 'addresses') {
+    const holes = query.except.map(({ text }) => `.except(${literal(text)})`);
+    return `cidr(${literal(query.range.text)})${holes.join('')}`;
+  }
   if (query.type === 'fqdn') return `fqdn(${literal(query.pattern)})`;
-  return query.type === 'world' ? 'world()' : query.name === 'kube-apiserver' ? 'apiServer()' : 'nodes()';
+  if (query.type === 'world') return 'world()';
+  return query.type === 'entity' && query.name === 'kube-apiserver' ? 'apiServer()' : 'nodes()';
+}
+
+function isUndeclarable(end: Endpoint): boolean {
+  const query = end.pod ? undefined : end.query;
+  return query?.type === 'entity' && !NODE_ENTITIES.some((name) => name === query.name);
 }
 
 function declarationFor(call: Call, ports: Access | undefined, population: Population): Remedy {
+  const entity = [call.from, call.to].find(isUndeclarable);
+  if (entity) return { advice: `No declaration names ${entity.name}, so a fleet cannot allow this call.` };
   const refOf = (end: Endpoint): string => {
     if (!end.pod) return outsideRef(end.query);
     const { cluster = '', namespace } = end.pod;
@@ -73,125 +98,63 @@ function declarationFor(call: Call, ports: Access | undefined, population: Popul
   return { advice: `Add this to the fleet's include${share}:`, code: { language: 'ts', text } };
 }
 
-/** The labels that the workload selects its own pods by, which outlast a rollout. */
-function selectorOf(pod: Slot, population: Population): Record<string, string> {
-  const { manifest, labels = new Map<string, string>() } = population.podAt(pod.id) ?? {};
-  const own: LabelMap = labelsAt(manifest?.body, 'spec', 'selector', 'matchLabels');
-  return Object.fromEntries(
-    [...(own.size > 0 && carries(labels, own) ? own : labels)].filter(([key]) => !isHiddenFromCilium(key)),
-  );
+function nameCautions({ from, to }: Call, enforcement: Enforcement): string[] {
+  if (!from.pod || to.pod || to.query.type !== 'fqdn') return [];
+  if (!enforcement.population.clusterNamed(from.pod.cluster)?.cilium)
+    return ['A NetworkPolicy knows no names, so narrow the range.'];
+  const { pattern } = to.query;
+  const grants = enforcement.layersOf('egress', from.pod.id).flatMap((layer) => layer.grants);
+  return grants.some(({ rule }) => rule.dnsNames?.some((name) => coversHost(name, pattern))) ? [] : [WATCHING];
 }
 
-/** Under a name that is taken, the new policy would replace the old one. */
-function freeName(wanted: string, { cluster, namespace }: Slot, population: Population): string {
-  const stem = wanted
-    .toLowerCase()
-    .replace(/[^a-z0-9]+/g, '-')
-    .slice(0, 60)
-    .replace(/^-|-$/g, '');
-  const neighbours = population.clusterNamed(cluster)?.source.manifests.filter((each) => each.namespace === namespace);
-  const taken = new Set(neighbours?.map(({ name }) => name));
-  let name = stem;
-  for (let count = 2; taken.has(name); count++) name = `${stem}-${count}`;
-  return name;
-}
-
-function policyFor(
-  { pod, direction }: Verdict,
-  other: Endpoint,
-  ports: Access | undefined,
-  population: Population,
-): object {
-  const side = direction === 'ingress' ? 'from' : 'to';
-  const metadata = {
-    name: freeName(`${pod.workload}-${side}-${other.pod?.workload ?? other.name}`, pod, population),
-    namespace: pod.namespace,
-  };
-  const matchLabels = selectorOf(pod, population);
-  const ranges = ports?.ranges.map(({ protocol, first, last }) => ({
-    protocol,
-    port: first,
-    endPort: last > first ? last : undefined,
-  }));
-  const cilium = (peer: object): object => {
-    const toPorts = ranges && [{ ports: ranges.map((range) => ({ ...range, port: String(range.port) })) }];
-    return {
-      apiVersion: 'cilium.io/v2',
-      kind: 'CiliumNetworkPolicy',
-      metadata,
-      spec: { endpointSelector: { matchLabels }, [direction]: [{ ...peer, toPorts }] },
-    };
-  };
-  const plain = (peer: object): object => {
-    const spec = {
-      podSelector: { matchLabels },
-      policyTypes: [direction === 'ingress' ? 'Ingress' : 'Egress'],
-      [direction]: [{ [side]: [peer], ports: ranges }],
-    };
-    return { apiVersion: 'networking.k8s.io/v1', kind: 'NetworkPolicy', metadata, spec };
-  };
-
-  if (other.pod) {
-    const remote = other.pod.cluster === pod.cluster ? undefined : population.clusterNamed(other.pod.cluster);
-    const cluster =
-      other.pod.cluster === pod.cluster ? undefined : ((remote && ciliumNameOf(remote)) ?? other.pod.cluster);
-    const namespaceSelector =
-      other.pod.namespace === ANY ? {} : { matchLabels: { 'kubernetes.io/metadata.name': other.pod.namespace } };
-    return plain({
-      namespaceSelector,
-      podSelector: { matchLabels: { ...selectorOf(other.pod, population), 'io.cilium.k8s.policy.cluster': cluster } },
-    });
-  }
-  const { query } = other;
-  const own = population.clusterNamed(pod.cluster);
-  if (query.type === 'addresses') return plain({ ipBlock: { cidr: query.range.text } });
-  if (!own?.cilium)
-    return plain({ ipBlock: { cidr: (query.type === 'entity' ? own?.apiServer[0]?.text : undefined) ?? '0.0.0.0/0' } });
-  if (query.type === 'fqdn')
-    return cilium({ toFQDNs: [{ [query.pattern.includes('*') ? 'matchPattern' : 'matchName']: query.pattern }] });
-  return cilium({ [`${side}Entities`]: [query.type === 'world' ? 'world' : query.name] });
-}
-
-export function remedyFor(call: Call, population: Population): Remedy {
-  const { from, to, egress, ingress, isConnected } = call;
-  if (!isConnected)
-    return { advice: `Join ${from.pod?.cluster} and ${to.pod?.cluster} in one mesh. No policy can connect them.` };
-  const citations = [egress, ingress].flatMap((verdict) => verdict?.citations ?? []);
-  const denying = [egress, ingress].flatMap((verdict) =>
-    verdict?.because === 'deny-rule' ? verdict.citations.filter(({ effect }) => effect === 'denies') : [],
-  );
-  if (denying.length > 0)
-    return {
-      advice: `Narrow or remove ${listOf(denying.map(({ rule, policy }) => `${rule} of ${policy}`))}. A deny rule beats every allow.`,
-    };
-  const watching = 'The egress rule for port 53 needs "rules: { dns: [{ matchPattern: \'*\' }] }".';
-  if (citations.some(({ effect }) => effect === 'lacks-dns')) return { advice: watching };
-
-  const ports = portsFor(call, population);
-  if (population.fleet.snapshot.isGenerated) return declarationFor(call, ports, population);
-  const lacking = (
-    [
-      [egress, to],
-      [ingress, from],
-    ] as const
-  ).flatMap(([verdict, other]) =>
-    verdict && !verdict.access.overlaps(ports ?? Access.ALL) ? [{ verdict, other }] : [],
-  );
-  const bare = lacking.some(({ verdict, other }) =>
-    [verdict.pod, other.pod].some((pod) => pod && Object.keys(selectorOf(pod, population)).length === 0),
+function policiesFor(call: Call, gaps: readonly Gap[], ports: Access | undefined, enforcement: Enforcement): Remedy {
+  const isBare = gaps.some(({ verdict, other }) =>
+    [verdict.pod, other.pod].some((pod) => pod && labelsOf(pod, enforcement.population).length === 0),
   );
   const cautions = [
     ...(ports ? [] : ['It opens every port: give --port for one.']),
-    ...(bare ? ['One end has no labels, so it covers that whole namespace.'] : []),
-    ...(!to.pod && to.query.type === 'fqdn'
-      ? [
-          population.clusterNamed(from.pod?.cluster)?.cilium
-            ? watching
-            : 'A NetworkPolicy knows no names, so narrow the range.',
-        ]
-      : []),
+    ...(isBare ? ['One end has no labels, so it covers that whole namespace.'] : []),
+    ...(gaps.some(({ verdict }) => verdict.pod.namespace === ANY) ? ['Put the namespace in place of "*".'] : []),
+    ...nameCautions(call, enforcement),
   ];
-  const text = toYaml(lacking.map(({ verdict, other }) => policyFor(verdict, other, ports, population))).trimEnd();
-  const where = [...new Set(lacking.flatMap(({ verdict }) => verdict.pod.cluster ?? []))].join(' and then ');
+  const text = toYaml(gaps.map(({ verdict, other }) => policyFor(verdict, other, ports, enforcement))).trimEnd();
+  const where = [...new Set(gaps.flatMap(({ verdict }) => verdict.pod.cluster ?? []))].join(' and then ');
   return { advice: [...cautions, `Apply this${where && ` in ${where}`}:`].join(' '), code: { language: 'yaml', text } };
+}
+
+function gapsIn({ from, to, egress, ingress }: Call, ports: Access | undefined, population: Population): Gap[] {
+  const isOpen = ({ undenied: { unlimited } }: Verdict): boolean =>
+    ports ? ports.subtract(unlimited).isEmpty : !unlimited.subtract(idleDnsPorts(to, population)).isEmpty;
+  return [
+    ...(egress && !isOpen(egress) ? [{ verdict: egress, other: to }] : []),
+    ...(ingress && !isOpen(ingress) ? [{ verdict: ingress, other: from }] : []),
+  ];
+}
+
+export function remedyFor(call: Call, enforcement: Enforcement): Remedy {
+  const { population } = enforcement;
+  const { from, to, egress, ingress, isConnected } = call;
+  if (!isConnected)
+    return { advice: `Join ${from.pod?.cluster} and ${to.pod?.cluster} in one mesh. No policy can connect them.` };
+  if (!from.pod && from.query.type === 'fqdn')
+    return { advice: 'No policy knows a caller by name. Ask again with its address.' };
+
+  const citations = [egress, ingress].flatMap((verdict) => verdict?.citations ?? []);
+  const denials = citations.filter(({ effect }) => effect === 'denies');
+  const denied = Access.union(denials.flatMap(({ access }) => access ?? []));
+  const ports = portsFor(call, denied, population);
+  const gaps = gapsIn(call, ports, population);
+  // A policy for every port works in spite of a denial of some.
+  const isInTheWay = (access: Access): boolean =>
+    ports ? access.overlaps(ports) : denied === Access.ALL || gaps.length === 0;
+  const denying = denials.filter(({ access }) => access && isInTheWay(access));
+  const rules = listOf([...new Set(denying.map(({ rule, policy }) => `${rule} of ${policy}`))]);
+  const first = denying.length > 0 ? [`Narrow or remove ${rules}. A deny rule beats every allow.`] : [];
+  if (citations.some(({ effect }) => effect === 'lacks-dns')) return { advice: [...first, WATCHING].join(' ') };
+  if (gaps.length === 0 && first.length > 0) return { advice: first.join(' ') };
+
+  const { advice, code } = population.fleet.snapshot.isGenerated
+    ? declarationFor(call, ports, population)
+    : policiesFor(call, gaps, ports, enforcement);
+  return { advice: [...first.map((text) => `${text} No rule allows the call either.`), advice].join(' '), code };
 }

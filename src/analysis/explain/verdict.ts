@@ -27,6 +27,8 @@ export interface Verdict {
   readonly direction: Direction;
   /** The part of what was asked for that passes. */
   readonly access: Access;
+  /** What would pass if there were no deny rules. */
+  readonly undenied: Access;
   readonly because: 'open' | 'own-node' | 'rule' | 'deny-rule' | 'no-rule';
   readonly citations: readonly Citation[];
 }
@@ -41,14 +43,15 @@ function cite(effect: Citation['effect'], { manifest }: Policy, field: PropPath,
 }
 
 /** Rules by name that would decide it, if the pod's look-ups were watched. */
-function unwatched(enforcement: Enforcement, pod: Slot, peers: IdSet): Citation[] {
+function unwatched(enforcement: Enforcement, pod: Slot, peers: IdSet, asked: Access): Citation[] {
   const { population, universe } = enforcement;
   const policies = population.clusterNamed(pod.cluster)?.policies ?? [];
   const granted = new Set(enforcement.grantsBetween('egress', pod.id, peers).map(({ peer }) => peer));
   return policies
     .filter(({ subject }) => population.select(pod.cluster, subject).has(pod.id))
     .flatMap((policy) =>
-      policy.rules.flatMap(({ peers: named, field }) =>
+      policy.rules.flatMap(({ peers: named, field, access }) =>
+        access.overlaps(asked) &&
         named.some(
           (peer) => peer.type === 'fqdn' && !granted.has(peer) && universe.outside.select(peer).overlaps(peers),
         )
@@ -58,20 +61,39 @@ function unwatched(enforcement: Enforcement, pod: Slot, peers: IdSet): Citation[
     );
 }
 
-/** `peers` may be several, such as a range of addresses. Then only what holds for all of them passes. */
+function distinct(citations: readonly Citation[]): Citation[] {
+  return [...new Map(citations.map((each) => [`${each.policy} ${each.rule} ${each.access?.key}`, each])).values()];
+}
+
+/** One verdict for several kinds of pod, each of which lets something pass. */
+export function joinVerdicts(verdicts: readonly Verdict[]): Verdict | undefined {
+  const first = verdicts.find(({ because }) => because === 'open') ?? verdicts[0];
+  return (
+    first && {
+      ...first,
+      access: Access.union(verdicts.map(({ access }) => access)),
+      undenied: Access.union(verdicts.map(({ undenied }) => undenied)),
+      citations: distinct(verdicts.flatMap(({ citations }) => citations)),
+    }
+  );
+}
+
+/** `given` may be several peers, such as a range of addresses. Then only what holds for all of them passes. */
 export function verdictOf(
   enforcement: Enforcement,
   pod: Slot,
   direction: Direction,
-  peers: IdSet,
+  given: IdSet,
   asked: Access,
 ): Verdict {
   const host = enforcement.universe.outside.select({ type: 'entity', name: 'host' });
-  if (direction === 'ingress' && peers.subtract(host).isEmpty)
-    return { pod, direction, access: asked, because: 'own-node', citations: [] };
+  const peers = direction === 'ingress' ? given.subtract(host) : given;
+  if (peers.isEmpty) return { pod, direction, access: asked, undenied: asked, because: 'own-node', citations: [] };
 
   const access = commonAccess(enforcement.rowOf(direction, pod.id), peers).intersect(asked);
   const isIsolated = enforcement.isolated[direction].has(pod.id);
+  const allowed = enforcement.layersOf(direction, pod.id).flatMap((layer) => layer.allowed);
+  const undenied = isIsolated ? commonAccess(allowed, peers).intersect(asked) : asked;
   const grants = enforcement.grantsBetween(direction, pod.id, peers).flatMap((grant): Citation[] => {
     const { policy, rule } = grant;
     const isOnPort = grant.access.overlaps(asked);
@@ -80,9 +102,10 @@ export function verdictOf(
     const effect = rule.denies ? 'denies' : !isOnPort ? 'allows-other' : isWhole ? 'allows' : 'allows-part';
     return [{ ...cite(effect, policy, rule.field, pod), access: grant.access, reason: rule.reason }];
   });
-  const cited = [...new Map(grants.map((each) => [`${each.policy} ${each.rule} ${each.access?.key}`, each])).values()];
+  const cited = distinct(grants);
   const denials = cited.filter(({ effect }) => effect === 'denies');
-  if (!access.isEmpty) return { pod, direction, access, because: isIsolated ? 'rule' : 'open', citations: cited };
+  if (!access.isEmpty)
+    return { pod, direction, access, undenied, because: isIsolated ? 'rule' : 'open', citations: cited };
   const isDenied =
     denials.length > 0 &&
     (asked !== Access.ALL ||
@@ -94,6 +117,7 @@ export function verdictOf(
       pod,
       direction,
       access,
+      undenied,
       because: 'deny-rule',
       citations: [...denials, ...cited.filter(({ effect }) => effect === 'allows')],
     };
@@ -106,7 +130,7 @@ export function verdictOf(
       .sort((a, b) => peersOf(a) - peersOf(b))
       .map((policy) => cite('isolates', policy, policy.subjectField, pod)),
     ...cited,
-    ...(direction === 'egress' ? unwatched(enforcement, pod, peers) : []),
+    ...(direction === 'egress' ? unwatched(enforcement, pod, peers, asked) : []),
   ];
-  return { pod, direction, access, because: 'no-rule', citations };
+  return { pod, direction, access, undenied, because: 'no-rule', citations };
 }

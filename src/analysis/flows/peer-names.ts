@@ -12,6 +12,14 @@ import { matchesGlob } from '../policy/host-names.js';
 import { podsLabelled } from '../policy/selector.js';
 import type { PeerKind } from '../policy/types.js';
 import { IdSet } from '../sets/id-set.js';
+import {
+  isShortFor,
+  namesHostPod,
+  ownersOfAddress,
+  ownersOfPod,
+  resolversNamed,
+  witnessesNamed,
+} from './peer-aliases.js';
 
 // Peers as people type them on the command line.
 
@@ -25,13 +33,25 @@ export class UnknownPeer extends Error {
   }
 }
 
-export type OutsideQuery = Exclude<PeerKind, { type: 'pods' | 'anyone' }> | { readonly type: 'world' };
+/** `nodes` is what Cilium sees of a workload on its node's network. */
+export type OutsideQuery =
+  Exclude<PeerKind, { type: 'pods' | 'anyone' }> | { readonly type: 'world' } | { readonly type: 'nodes' };
+
+/** The names that a listing has folded into one, as in `{east,west}/shop/web` and `entity:world,host`. */
+export function unfolded(text: string): string[] {
+  const [, clusters, rest] = /^\{([^}]+)\}(\/.+)$/s.exec(text) ?? [];
+  if (clusters !== undefined) return clusters.split(',').map((cluster) => `${cluster}${rest}`);
+  const [, kind, names] = /^(cidr:|entity:|fqdn:)(\S+)$/.exec(text) ?? [];
+  return names?.split(',').map((name) => `${kind}${name}`) ?? [text];
+}
 
 /** Undefined for text that is meant to name pods. */
 export function parseOutside(text: string): OutsideQuery | undefined {
   const [, kind, rest = text] = /^(cidr|fqdn|entity):(.*)$/s.exec(text) ?? [];
-  const [range] = cidrsOf(rest);
-  if (range && (kind ?? 'cidr') === 'cidr') return { type: 'addresses', range, except: [] };
+  const [whole = '', ...holes] = rest.split(/ except |, ?/);
+  const [[range], except] = [cidrsOf(whole), cidrsOf(holes)];
+  const isRange = range && except.length === holes.length && (holes.length === 0 || rest.includes(' except '));
+  if (isRange && (kind ?? 'cidr') === 'cidr') return { type: 'addresses', range, except };
   if (kind === 'fqdn' && /^[\w.*-]+$/.test(rest))
     return { type: 'fqdn', pattern: rest.toLowerCase().replace(/\.$/, '') };
   if (kind === 'entity' && rest === 'world') return { type: 'world' };
@@ -47,7 +67,10 @@ export function parseOutside(text: string): OutsideQuery | undefined {
 
 /** The peers that the universe must tell apart for these queries. */
 export function peersToTellApart(texts: readonly string[]): PeerKind[] {
-  return texts.map(parseOutside).flatMap((query) => (query && query.type !== 'world' ? [query] : []));
+  return texts
+    .flatMap(unfolded)
+    .map(parseOutside)
+    .flatMap((query) => (query && query.type !== 'world' && query.type !== 'nodes' ? [query] : []));
 }
 
 /** What an outside peer comes to in one cluster. Without Cilium there are only addresses. */
@@ -61,7 +84,9 @@ export function outsideIds(query: OutsideQuery, cluster: Cluster, universe: Univ
         : outside.worldOf(cluster, population.fleet);
     return recorded.isEmpty ? addresses : recorded;
   }
-  if (query.type === 'addresses') return outside.within([query.range]);
+  if (query.type === 'addresses') return outside.within([query.range]).subtract(outside.within(query.except));
+  if (query.type === 'nodes')
+    return IdSet.union(['host', 'remote-node'].map((name) => outside.select({ type: 'entity', name })));
   if (cluster.cilium) return outside.select(query);
   if (query.type === 'fqdn') return outsideIds({ type: 'world' }, cluster, universe);
   const ranges = { 'kube-apiserver': cluster.apiServer, host: cluster.nodeRanges, 'remote-node': cluster.nodeRanges };
@@ -98,48 +123,81 @@ function unknown(text: string, { slots }: Universe): UnknownPeer {
       zone === 'workload' ? [name, `${namespace}/${workload}`, namespace, workload] : [],
     ),
   );
-  const meant = closest(text, [...names, 'entity:world']) ?? (text === 'world' ? 'entity:world' : undefined);
+  const isEntity = ['world', ...ENTITIES].includes(text);
+  const isHost = /^(?:[\w*-]+\.)+[a-z]{2,}\.?$/i.test(text) && !names.includes(text.replaceAll('.', '/'));
+  const meant = isEntity ? `entity:${text}` : isHost ? `fqdn:${text}` : closest(text, [...names, 'entity:world']);
   const hint = meant
     ? `Did you mean ${quote(meant)}?`
     : 'Write [cluster/]namespace/name, an address, fqdn:NAME or entity:world.';
   return new UnknownPeer(`Nothing in the manifests is called ${quote(text)}.`, hint);
 }
 
+function idsOf(slots: readonly Slot[]): IdSet {
+  return IdSet.of(slots.map(({ id }) => id));
+}
+
 /** The pods that a pattern means. `*` matches any part of one name, the stand-ins included. */
-export function podsMatching(text: string, universe: Universe): IdSet {
+function podsMatching(text: string, universe: Universe): IdSet {
   const parts = text.split('/');
   for (const reading of READINGS[parts.length - 1] ?? []) {
     const found = universe.slots.filter((slot) =>
       reading.every((key, index) => matchesGlob(parts[index] ?? '', slot[key] ?? '')),
     );
-    if (found.length > 0) return IdSet.of(found.map(({ id }) => id));
+    if (found.length > 0) return idsOf(found);
   }
-  const apps = appsNamed(parts, universe.population(0));
-  if (apps.isEmpty) throw unknown(text, universe);
-  return apps;
+  return appsNamed(parts, universe.population(0));
+}
+
+function aliased(text: string, universe: Universe): Slot[] {
+  const found = [witnessesNamed, ownersOfPod, resolversNamed].map((find) => find(text, universe));
+  return found.find(({ length }) => length > 0) ?? [];
+}
+
+/** A range for everything holds whatever a name resolves to. */
+function holdsNames(query: OutsideQuery): boolean {
+  return query.type === 'world' || (query.type === 'addresses' && query.range.text === '0.0.0.0/0');
 }
 
 /** The peers that any of the patterns means, in any cluster. */
 export function peersMatching(texts: readonly string[], universe: Universe): IdSet {
-  const population = universe.population(0);
-  const sets = texts.flatMap((text) => {
+  const { clusters } = universe.population(0).fleet;
+  const anywhere = (query: OutsideQuery): IdSet[] => [
+    ...clusters.map((cluster) => outsideIds(query, cluster, universe)),
+    holdsNames(query) ? universe.outside.hosts : IdSet.EMPTY,
+  ];
+  const sets = texts.flatMap(unfolded).flatMap((text) => {
     const query = parseOutside(text);
-    return query
-      ? population.fleet.clusters.map((cluster) => outsideIds(query, cluster, universe))
-      : [podsMatching(text, universe)];
+    if (query) return [...anywhere(query), idsOf(ownersOfAddress(text, universe))];
+    const matching = podsMatching(text, universe);
+    const pods = matching.isEmpty ? idsOf(aliased(text, universe)) : matching;
+    if (!pods.isEmpty) return [pods];
+    if (namesHostPod(text, universe)) return anywhere({ type: 'nodes' });
+    throw unknown(text, universe);
   });
   return IdSet.union(sets);
 }
 
-/** The workloads that a name could mean. Here `*` is the stand-in itself. */
-export function workloadsNamed(text: string, universe: Universe): Slot[] {
-  const isLiteral = (slot: Slot): boolean =>
-    `/${slot.name}`.endsWith(`/${text}`) && slot.zone !== 'variant' && slot.selector === undefined;
-  const exact = universe.slots.filter(isLiteral);
+function workloadsNamed(text: string, universe: Universe): Slot[] {
+  const exact = universe.slots.filter(
+    ({ name, zone, selector }) => isShortFor(text, name) && zone !== 'variant' && selector === undefined,
+  );
   if (exact.length > 0) return exact;
   const slots = [...podsMatching(text, universe)].map((id) => universe.slot(id));
+  if (slots.length === 0) return aliased(text, universe);
   const workloads = slots.filter(({ zone }) => zone === 'workload');
   return workloads.length > 0
     ? workloads
     : slots.filter(({ workload, selector }) => workload === ANY && selector === undefined);
+}
+
+/** One outside peer, or the workloads that a name could mean. Here `*` is the stand-in itself. */
+export function endNamed(text: string, universe: Universe): OutsideQuery | Slot[] {
+  const names = unfolded(text);
+  if (names.length > 1) throw new UnknownPeer(`${quote(text)} is several peers.`, `Name one of: ${listOf(names, 8)}.`);
+  const query = parseOutside(text);
+  const pods = query ? ownersOfAddress(text, universe) : workloadsNamed(text, universe);
+  if (pods.length > 0) return pods;
+  if (query) return query;
+  if (namesHostPod(text, universe)) return { type: 'nodes' };
+  throw unknown(text, universe);
 }
