@@ -2,79 +2,91 @@ import { cidrsOf, contains, overlaps, prefixLength, type Cidr } from '../../net/
 import { asList, isDefined } from '../../util/collections.js';
 import { valueAt } from '../../util/records.js';
 import type { Cluster } from '../fleet/cluster.js';
+import { addressesOf } from '../fleet/aliases.js';
 import { textAt } from '../labels.js';
 import type { AddressesPeer, PolicyRule } from '../policy/types.js';
+import type { IdSet } from '../sets/id-set.js';
 import { addressMatchesNoPeer } from './rules.js';
 import type { FaultFinder } from './scene.js';
 
-/** The defaults of kubeadm's guides, k3s and RKE2, and Cilium. They count only while the real ranges are unknown. */
-const USUAL_POD_RANGES = cidrsOf(['10.244.0.0/16', '10.42.0.0/16', '10.0.0.0/8']);
+/** The defaults of kubeadm's guides, and of k3s and RKE2. They count only while the real ranges are unknown. */
+const USUAL_POD_RANGES = cidrsOf(['10.244.0.0/16', '10.42.0.0/16']);
+/** Most private networks lie inside Cilium's default, so only the whole of it is suspect. */
+const CILIUM_POD_RANGE = '10.0.0.0/8';
 const USUAL_API_SERVICES = cidrsOf(['10.96.0.1', '10.43.0.1']);
 const API_SERVER_PORT = 6443;
 
-const FOR_PODS = 'Select the pods by label, with a namespace selector.';
-const FOR_API_SERVER = 'Use a CiliumNetworkPolicy with toEntities: [kube-apiserver].';
+interface Fault {
+  readonly meantFor: 'pods' | 'api-server';
+  readonly says: string;
+}
 
-type Fault = readonly [says: string, hint: string];
+const HINTS: Readonly<Record<Fault['meantFor'], string>> = {
+  pods: 'Select the pods by label, with a namespace selector.',
+  'api-server': 'Use a CiliumNetworkPolicy with toEntities: [kube-apiserver].',
+};
 
-function addressesAt({ source }: Cluster, kind: string, ...path: readonly string[]): Cidr[] {
-  const objects = source.manifests.filter(
-    (each) => each.kind === kind && textAt(each.body, 'spec', 'hostNetwork') !== 'true',
-  );
-  return cidrsOf(objects.map(({ body }) => textAt(body, ...path)).filter(isDefined));
+/** Whether it names one machine or a few. */
+export function isNarrow({ first, last }: Cidr): boolean {
+  return last - first < 256n;
+}
+
+export function holds({ range, except }: AddressesPeer, addresses: Cidr): boolean {
+  return overlaps(range, addresses) && !except.some((hole) => contains(hole, addresses));
+}
+
+export function serviceAddressesOf({ serviceRanges, services }: Cluster): Cidr[] {
+  const own = services.map(({ manifest }) => textAt(manifest.body, 'spec', 'clusterIP')).filter(isDefined);
+  return [...serviceRanges, ...cidrsOf(own)];
 }
 
 function finderFor(cluster: Cluster): (peer: AddressesPeer, rule: PolicyRule) => Fault | undefined {
-  const { cilium, podRanges, serviceRanges, apiServer } = cluster;
-  const pods = [...podRanges, ...addressesAt(cluster, 'Pod', 'status', 'podIP')];
-  const services = [...serviceRanges, ...addressesAt(cluster, 'Service', 'spec', 'clusterIP')];
+  const { cilium, podRanges, apiServer } = cluster;
+  const pods = [...podRanges, ...cluster.pods.flatMap(addressesOf)];
+  const services = serviceAddressesOf(cluster);
   const matchesNodes = asList(valueAt(cilium?.values, 'policyCIDRMatchMode')).includes('nodes');
+  const forPods = (says: string): Fault => ({ meantFor: 'pods', says });
 
-  return ({ range, except }, { direction, access }) => {
-    const holds = (address: Cidr): boolean =>
-      overlaps(range, address) && !except.some((hole) => contains(hole, address));
-    const isNarrow = range.last - range.first < 256n;
+  return (peer, { direction, access }) => {
+    const { range } = peer;
+    const holdsAny = (list: readonly Cidr[]): boolean => list.some((each) => holds(peer, each));
+    const liesIn = (list: readonly Cidr[]): boolean => list.some((each) => contains(each, range));
     const hasApiPort = access.ranges.some(({ first, last }) => first === API_SERVER_PORT && last === first);
     const isForApi =
-      direction === 'egress' && (hasApiPort || (isNarrow && [...apiServer, ...USUAL_API_SERVICES].some(holds)));
-    if (cilium && isForApi && !matchesNodes)
-      return [
-        'seems meant for the API server, which Cilium does not match by address when it runs on the nodes',
-        FOR_API_SERVER,
-      ];
+      direction === 'egress' && (hasApiPort || (isNarrow(range) && holdsAny([...apiServer, ...USUAL_API_SERVICES])));
+    if (cilium && isForApi && !matchesNodes) {
+      const says = 'seems meant for the API server, which Cilium does not match by address when it runs on the nodes';
+      return { meantFor: 'api-server', says };
+    }
     // A range for everything is meant for the world.
     if (prefixLength(range) === 0) return undefined;
-    if (cilium && (pods.length > 0 ? pods.some(holds) : USUAL_POD_RANGES.some(({ text }) => text === range.text))) {
-      return [
-        `${pods.length > 0 ? 'holds pod addresses' : 'is a common range for pods'}, and Cilium matches no pod by address`,
-        FOR_PODS,
-      ];
-    }
-    if (services.some((each) => contains(each, range)))
-      return ["is a Service's address, which is replaced before policy is checked", FOR_PODS];
-    return podRanges.some((each) => contains(each, range))
-      ? ['is for pods, which only some network plug-ins match by address', FOR_PODS]
-      : undefined;
+    if (cilium && holdsAny(pods)) return forPods('holds pod addresses, and Cilium matches no pod by address');
+    if (cilium && pods.length === 0 && (range.text === CILIUM_POD_RANGE || liesIn(USUAL_POD_RANGES)))
+      return forPods('is a common range for pods, and Cilium matches no pod by address');
+    if (liesIn(services)) return forPods("is a Service's address, which is replaced before policy is checked");
+    return liesIn(podRanges) ? forPods('is for pods, which only some network plug-ins match by address') : undefined;
   };
 }
 
 export const misplacedAddresses: FaultFinder = function* ({ cluster, allowances, enforcement }) {
+  const { outside, shown } = enforcement.universe;
   const faultOf = finderFor(cluster);
-  const apiServer = enforcement.universe.outside.select({ type: 'entity', name: 'kube-apiserver' });
+  const apiServer = outside.select({ type: 'entity', name: 'kube-apiserver' });
+  const reachApiServer = (pods: IdSet): boolean =>
+    [...(pods.overlaps(shown) ? pods.intersect(shown) : pods)].every((id) =>
+      enforcement
+        .grantsBetween('egress', id, apiServer)
+        .some(({ peer, rule }) => peer.type === 'entity' && !rule.denies),
+    );
   const seen = new Set<unknown>();
   for (const { policy, rule, peer, subjects } of allowances) {
     // An entity, such as world, is read as ranges too.
     if (peer.type !== 'addresses' || seen.has(peer) || peer.field.some((step) => String(step).endsWith('Entities')))
       continue;
     seen.add(peer);
-    const [says, hint] = faultOf(peer, rule) ?? [];
-    const isCovered =
-      hint === FOR_API_SERVER &&
-      enforcement.grantsBetween('egress', subjects.first ?? 0, apiServer).some((grant) => grant.peer.type === 'entity');
-    if (says === undefined || hint === undefined || isCovered) continue;
-    yield [
-      policy.manifest,
-      { rule: addressMatchesNoPeer, field: peer.field, says: `allows ${peer.range.text}, which ${says}.`, hint },
-    ];
+    const fault = faultOf(peer, rule);
+    if (!fault || (fault.meantFor === 'api-server' && reachApiServer(subjects))) continue;
+    const says = `allows ${peer.range.text}, which ${fault.says}.`;
+    yield [policy.manifest, { rule: addressMatchesNoPeer, field: peer.field, says, hint: HINTS[fault.meantFor] }];
   }
 };

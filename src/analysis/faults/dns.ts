@@ -1,41 +1,21 @@
 import { groupBy } from '../../util/collections.js';
-import type { Cluster } from '../fleet/cluster.js';
-import type { Grant } from '../flows/grants.js';
 import { rowAt } from '../flows/relation.js';
-import { Access } from '../sets/access.js';
 import { IdSet } from '../sets/id-set.js';
 import { intersectRows, rowOf } from '../sets/row.js';
+import { outsideServerTest, QUERIES, serversFor } from './name-servers.js';
 import { dnsBlocked } from './rules.js';
-import { nameSome, type FaultFinder, type Scene } from './scene.js';
-
-/** 5353 is OpenShift's. */
-const QUERIES = Access.union([53, 5353].map((port) => Access.port(port, 'UDP')));
-
-/** Whatever might be a resolver, since plain manifests do not say which is. */
-function serversFor({ cluster, enforcement }: Scene): IdSet {
-  const { universe, population } = enforcement;
-  const { outside } = universe;
-  const named = universe.slots.filter(
-    (slot) => slot.cluster === cluster.name && /dns/.test(`${slot.name} ${slot.selector}`),
-  );
-  const onNodes = outside.select({ type: 'entity', name: 'host' });
-  return IdSet.union([population.resolversOf(cluster), IdSet.of(named.map(({ id }) => id)), onNodes]);
-}
-
-/** Under Cilium no range covers the resolver's pods, so an address counts only if it names one server or a few. */
-function mayNameServer({ peer, access, rule }: Grant, { cilium }: Cluster): boolean {
-  const isNarrow = peer.type === 'addresses' && (!cilium || peer.range.last - peer.range.first < 256n);
-  return isNarrow && !rule.denies && access.overlaps(QUERIES);
-}
+import { nameSome, type FaultFinder } from './scene.js';
 
 /** One warning for each namespace. */
 export const blockedDns: FaultFinder = function* (scene) {
   const { cluster, enforcement, connectivity } = scene;
   const { universe, isolated } = enforcement;
   const queries = rowOf(serversFor(scene), QUERIES);
+  const outside = IdSet.union([universe.outside.addresses, universe.outside.select({ type: 'entity', name: 'host' })]);
+  const mayNameServer = outsideServerTest(cluster);
   const resolves = (id: number): boolean =>
     intersectRows(rowAt(connectivity, 'outbound', id), queries).length > 0 ||
-    enforcement.grantsBetween('egress', id, universe.outside.addresses).some((grant) => mayNameServer(grant, cluster));
+    enforcement.grantsBetween('egress', id, outside).some(mayNameServer);
   const pods = [...isolated.egress.intersect(universe.shown).intersect(universe.inCluster(cluster.name))];
   for (const neighbours of groupBy(pods, (id) => universe.slot(id).namespace).values()) {
     const deaf = neighbours.filter((id) => !resolves(id));

@@ -5,17 +5,20 @@ import { noticeOn } from '../notices.js';
 import { misplacedAddresses } from './addresses.js';
 import { blockedDns, unwatchedNames } from './dns.js';
 import { halfFlows } from './half-flows.js';
+import { rulesOutsideTypes } from './ignored-rules.js';
 import type { FaultFinder } from './scene.js';
 import { unmatchedSelectors } from './selectors.js';
-import { servicePorts } from './service-ports.js';
+import { servicePorts, unknownPortNames } from './service-ports.js';
 
 const FINDERS: readonly FaultFinder[] = [
   halfFlows,
   blockedDns,
   unwatchedNames,
   servicePorts,
+  unknownPortNames,
   unmatchedSelectors,
   misplacedAddresses,
+  rulesOutsideTypes,
 ];
 
 /** Policy that is valid and does not do what it was written for. */

@@ -1,11 +1,13 @@
-import { groupBy } from '../../util/collections.js';
+import { getOrAdd, groupBy } from '../../util/collections.js';
 import type { Grant } from '../flows/grants.js';
 import { rowAt } from '../flows/relation.js';
 import { formatField } from '../policy/field.js';
 import { isAboutPod, isPositive } from '../policy/selector.js';
+import type { Direction } from '../policy/types.js';
 import { describeAccess } from '../sets/access.js';
-import type { IdSet } from '../sets/id-set.js';
-import { intersectRows, rowOf } from '../sets/row.js';
+import { IdSet } from '../sets/id-set.js';
+import { intersectRows, peersIn, rowOf, type Row } from '../sets/row.js';
+import { ANY_DNS, serversFor } from './name-servers.js';
 import { halfFlow } from './rules.js';
 import { nameSome, type FaultFinder, type Scene } from './scene.js';
 
@@ -17,31 +19,53 @@ function endsOf({ rule, peer, subjects, peers }: Grant, { enforcement }: Scene):
   return rule.direction === 'egress' ? [own, others] : [others, own];
 }
 
-function isUsed(grant: Grant, scene: Scene): boolean {
-  const [callers, callees] = endsOf(grant, scene);
-  const wanted = rowOf(callees, grant.access.unlimited);
-  for (const id of callers)
-    if (intersectRows(rowAt(scene.connectivity, 'outbound', id), wanted).length > 0) return true;
-  return false;
+function hasOtherThan(id: number, pods: IdSet): boolean {
+  return pods.size > Number(pods.has(id));
 }
 
-/** A denial at the other end is somebody's decision, and no oversight. */
+/**
+ * Makes a test of whether any flow uses a grant. Neither a flow to itself counts, nor what a rule for DNS to anywhere
+ * lets through to a pod that serves no names.
+ */
+function useTest(scene: Scene): (grant: Grant) => boolean {
+  const servers = serversFor(scene);
+  // Many rules name the same callers, and those under the same policies share a row.
+  const groups = new Map<string, [Row, number[]][]>();
+  const byRow = (callers: IdSet): [Row, number[]][] =>
+    getOrAdd(groups, callers.key, () => [...groupBy([...callers], (id) => rowAt(scene.connectivity, 'outbound', id))]);
+  return (grant) => {
+    const [callers, callees] = endsOf(grant, scene);
+    const { unlimited } = grant.access;
+    const beyondDns = unlimited.subtract(ANY_DNS);
+    const queried = beyondDns.isEmpty ? callees : callees.intersect(servers);
+    const wanted = [...rowOf(callees, beyondDns), ...rowOf(queried, unlimited)];
+    return byRow(callers).some(([row, ids]) =>
+      intersectRows(row, wanted).some(({ peers }) => ids.some((id) => hasOtherThan(id, peers))),
+    );
+  };
+}
+
+/** A denial is somebody's decision, and no oversight. It has to account for all the pods. */
 function isDenied(grant: Grant, scene: Scene): boolean {
+  const { enforcement } = scene;
   const [callers, callees] = endsOf(grant, scene);
-  const sides = [
-    ['egress', callers, callees],
-    ['ingress', callees, callers],
-  ] as const;
-  return sides.some(([direction, own, others]) =>
-    scene.enforcement
-      .grantsBetween(direction, own.first ?? 0, others)
-      .some(({ rule, access }) => rule.denies && access.overlaps(grant.access)),
-  );
+  const undenied = (direction: Direction, own: IdSet, others: IdSet): IdSet => {
+    const shown = others.intersect(enforcement.universe.shown);
+    const wanted = rowOf(shown, grant.access);
+    const hasPeerLeft = (id: number): boolean => {
+      const denied = enforcement.layersOf(direction, id).flatMap((layer) => intersectRows(layer.denied, wanted));
+      return hasOtherThan(id, shown.subtract(peersIn(denied)));
+    };
+    return IdSet.of([...own.intersect(enforcement.universe.shown)].filter(hasPeerLeft));
+  };
+  return undenied('ingress', callees, undenied('egress', callers, callees)).isEmpty;
 }
 
 /** A rule that names visible pods, of which none may use it. */
 export const halfFlows: FaultFinder = function* (scene) {
   const { universe } = scene.enforcement;
+  const isUsed = useTest(scene);
+  const hasDenials = scene.enforcement.grants.some(({ rule }) => rule.denies);
   const naming = scene.allowances.filter(({ peer, peers, subjects }) => {
     const [own, others] = [subjects.intersect(universe.shown), peers.intersect(universe.shown)];
     const isBetweenTwo = !own.isEmpty && !others.isEmpty && (own.size + others.size > 2 || own.first !== others.first);
@@ -49,7 +73,7 @@ export const halfFlows: FaultFinder = function* (scene) {
   });
   for (const grants of groupBy(naming, ({ peer }) => peer).values()) {
     const [grant] = grants;
-    if (grants.some((each) => isUsed(each, scene) || isDenied(each, scene))) continue;
+    if (grants.some((each) => isUsed(each) || (hasDenials && isDenied(each, scene)))) continue;
     const [callers, callees] = endsOf(grant, scene).map((pods) => nameSome(pods.intersect(universe.shown), universe));
     const [missing, owner] = grant.rule.direction === 'egress' ? ['ingress', callees] : ['egress', callers];
     yield [

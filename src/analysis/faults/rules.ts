@@ -52,10 +52,21 @@ export const addressMatchesNoPeer: Rule = {
   },
 };
 
+export const ignoredRules: Rule = {
+  code: 'ignored-rules',
+  severity: 'warning',
+  why: 'A NetworkPolicy acts only in the directions that `policyTypes` lists. Rules for the other one are accepted, and neither isolate nor allow anything.',
+  example: {
+    wrong: 'A policy has `egress` rules and `policyTypes: [Ingress]`.',
+    right: 'Write `policyTypes: [Ingress, Egress]`.',
+  },
+};
+
 export const faultRules: readonly Rule[] = [
   halfFlow,
   dnsBlocked,
   servicePortInPolicy,
   unmatchedSelector,
   addressMatchesNoPeer,
+  ignoredRules,
 ];

@@ -2,6 +2,8 @@ import { distance } from 'fastest-levenshtein';
 import type { PropPath } from '../../diagnostics/rule.js';
 import { closest, quote } from '../../diagnostics/wording.js';
 import { ANY } from '../fleet/workloads.js';
+import type { Manifest } from '../input/types.js';
+import { textAt } from '../labels.js';
 import type { Remark } from '../notices.js';
 import { isHiddenFromCilium } from '../policy/cilium-labels.js';
 import { formatField } from '../policy/field.js';
@@ -34,8 +36,9 @@ function namespaceFault(where: Selector, select: Select, { enforcement, cluster 
     return meant === undefined || distance(named ?? '', meant) > 2
       ? undefined
       : [lacking, `Did you mean ${quote(meant)}?`];
-  if (cluster.namespaces.get(name) ?? name === 'kube-system')
-    return [lacking, `Select kubernetes.io/metadata.name=${name}, which Kubernetes sets.`];
+  // Every cluster has kube-system, and Kubernetes gives it no label but its name.
+  const areLabelsKnown = cluster.namespaces.get(name) !== undefined || name === 'kube-system';
+  if (areLabelsKnown) return [lacking, `Select kubernetes.io/metadata.name=${name}, which Kubernetes sets.`];
   return [...cluster.namespaces.values()].some(Boolean)
     ? [lacking, 'Correct the label, unless that namespace is kept elsewhere.']
     : undefined;
@@ -70,10 +73,30 @@ function podFault(selector: Selector, neighbours: IdSet, { enforcement, cluster 
   ];
 }
 
+/** A cluster may well be kept elsewhere, so only a near miss counts, and one with another number is none. */
+function clusterFault(selector: Selector, { enforcement }: Scene): Fault | undefined {
+  const known = enforcement.population.fleet.clusters.flatMap(({ cilium }) => cilium?.name ?? []);
+  const stem = (name: string): string => name.replace(/\d+/g, '');
+  for (const name of on.valuesOf(selector, on.CLUSTER) ?? []) {
+    const meant = known.length < 2 || known.includes(name) ? undefined : closest(name, known);
+    if (meant !== undefined && distance(name, meant) <= 2 && stem(name) !== stem(meant))
+      return [`no cluster is called ${quote(name)}`, `Did you mean ${quote(meant)}?`];
+  }
+  return undefined;
+}
+
+/** Where a chart or an Argo CD Application puts its pods. */
+function targetsOf({ namespace, body }: Manifest): string[] {
+  const named = textAt(body, 'spec', 'targetNamespace') ?? textAt(body, 'spec', 'destination', 'namespace');
+  return [namespace, named].filter((each) => each !== undefined);
+}
+
 function faultOf(selector: Selector, select: Select, besideCharts: IdSet, scene: Scene): Fault | undefined {
   const { universe, population } = scene.enforcement;
   const selected = select(selector);
   if (selected.overlaps(universe.shown) || selected.overlaps(population.resolversOf(scene.cluster))) return undefined;
+  const misnamed = clusterFault(selector, scene);
+  if (misnamed) return misnamed;
   const where = selector.filter((each) => !on.isAboutPod(each));
   const neighbours = select(where).intersect(universe.shown);
   if (neighbours.isEmpty)
@@ -90,7 +113,7 @@ export const unmatchedSelectors: FaultFinder = function* (scene) {
   const { cluster, enforcement } = scene;
   const { population, universe } = enforcement;
   const charts = cluster.notices.flatMap(({ rule, manifest }) =>
-    rule === unknownPods ? (manifest?.namespace ?? []) : [],
+    rule === unknownPods && manifest ? targetsOf(manifest) : [],
   );
   const besideCharts = IdSet.union(
     charts.map((namespace) => universe.inNamespace({ cluster: cluster.name, namespace })),

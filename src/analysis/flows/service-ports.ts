@@ -1,5 +1,6 @@
 import { getOrAdd } from '../../util/collections.js';
 import type { Service, ServicePort } from '../fleet/services.js';
+import type { ContainerPort } from '../fleet/workloads.js';
 import type { Population } from '../peers/population.js';
 import { podsLabelled } from '../policy/selector.js';
 import type { IdSet } from '../sets/id-set.js';
@@ -17,6 +18,13 @@ export function backendsOf(service: Service, cluster: string | undefined, popula
     : undefined;
 }
 
+/** The number that a Service's port leads to, on a pod with these ports. */
+export function targetOf({ target, protocol }: ServicePort, own: readonly ContainerPort[]): number | undefined {
+  return typeof target === 'number'
+    ? target
+    : own.find((each) => each.name === target && each.protocol === protocol)?.port;
+}
+
 /** By pod. */
 export function translationsIn(population: Population): Map<number, Translation[]> {
   const translations = new Map<number, Translation[]>();
@@ -26,8 +34,7 @@ export function translationsIn(population: Population): Map<number, Translation[
         const own = population.podAt(id)?.ports ?? [];
         for (const port of service.ports) {
           const alike = own.filter(({ protocol }) => protocol === port.protocol);
-          const target =
-            typeof port.target === 'number' ? port.target : alike.find((each) => each.name === port.target)?.port;
+          const target = targetOf(port, own);
           const isListening = [target, ...alike.map((each) => each.port)].includes(port.port);
           if (target !== undefined && !isListening)
             getOrAdd(translations, id, () => []).push({ service, port, target });
