@@ -49,6 +49,14 @@ test('a new rule for a visible pod is listed once, under its name', async () => 
   expect(await openedBy(admitting(), admitting({ podSelector: labelled('web') }))).toEqual(['a/web -> a/db']);
 });
 
+test('first policies for visible pods bring no witnesses', async () => {
+  const ingress = [{ from: [{ namespaceSelector: {}, podSelector: labelled('web') }], ports: [{ port: 'p8080' }] }];
+  const head = [...pods, policy('a/web', { podSelector: labelled('web'), ingress })];
+  const { closed } = await json(folderWith({ 'a/all.yaml': pods, 'b/all.yaml': head }), 'diff', 'a', 'b');
+  expect(closed).toContainEqual(expect.objectContaining({ from: 'a/db', to: 'a/web' }));
+  expect(closed.filter(({ fromSelector, toSelector }: Json) => fromSelector ?? toSelector)).toEqual([]);
+});
+
 const lobby = namespace({ name: 'lobby', clusters: [plain], defaultDeny: false });
 const door = app({ name: 'door', namespace: lobby, image });
 const db = (label: string) => app({ name: 'db', namespace: lobby, selector: { app: label }, defaultDeny: true });

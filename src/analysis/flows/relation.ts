@@ -1,7 +1,8 @@
-import { getOrAdd, isDefined } from '../../util/collections.js';
+import { getOrAdd, groupBy, isDefined } from '../../util/collections.js';
 import type { Universe } from '../peers/universe.js';
+import { Access } from '../sets/access.js';
 import { IdSet } from '../sets/id-set.js';
-import { accessAt, compact, NO_ROW, restrict, rowOf, subtractRows, type Row } from '../sets/row.js';
+import { accessAt, compact, NO_ROW, peersIn, restrict, rowOf, subtractRows, type Row } from '../sets/row.js';
 
 /**
  * A set of flows, as a row for each pod. `outbound` is whom the pod calls, pods and outside peers alike. `inbound` is
@@ -58,26 +59,30 @@ export function byWorkload(relation: Relation, universe: Universe): Relation {
 /** Leaves a witness only the flows that set it apart from the other unseen pods, and from the visible ones like it. */
 export function withoutImplied(relation: Relation, universe: Universe): Relation {
   const witnesses = universe.inZone('witness');
-  const modelsOf = (id: number): number[] => {
-    const { zone, parent, like } = universe.slot(id);
-    return zone === 'witness' ? [parent, like].filter(isDefined) : [];
-  };
-  const pruned = new Map<IdSet, IdSet>();
-  const withoutCopies = (peers: IdSet): IdSet =>
-    getOrAdd(pruned, peers, () =>
-      peers.subtract(
-        IdSet.of([...peers.intersect(witnesses)].filter((id) => modelsOf(id).some((model) => peers.has(model)))),
-      ),
-    );
+  const children = new Map(
+    Array.from(
+      groupBy(witnesses, (id) => universe.slot(id).parent ?? -1),
+      ([parent, ids]) => [parent, IdSet.of(ids)],
+    ),
+  );
+  const parents = IdSet.of(children.keys());
+  // Witnesses go by whole families, since a row can hold thousands of them.
+  const families = new Map<string, IdSet>();
+  const childrenOf = (ids: IdSet): IdSet =>
+    getOrAdd(families, ids.key, () => IdSet.union(Array.from(ids, (id) => children.get(id) ?? IdSet.EMPTY)));
+  const alike = IdSet.of([...witnesses].filter((id) => universe.slot(id).like !== undefined));
 
   return mapRows(relation, (whole, id, side) => {
-    const own = modelsOf(id).reduce((left, model) => subtractRows(left, rowAt(relation, side, model)), whole);
-    if (restrict(own, witnesses).length === 0) return own;
-    const row = own.flatMap(({ peers, access }) => rowOf(withoutCopies(peers), access));
-    const left = new Set(restrict(row, witnesses).flatMap(({ peers }) => [...peers]));
-    const implied = [...left].flatMap((each) =>
-      modelsOf(each).flatMap((model) => rowOf(IdSet.of([each]), accessAt(whole, model))),
+    const { parent, like } = universe.slot(id);
+    const models = witnesses.has(id) ? [parent, like].filter(isDefined) : [];
+    const own = models.reduce((left, model) => subtractRows(left, rowAt(relation, side, model)), whole);
+    const ofWitnesses = restrict(own, witnesses);
+    if (ofWitnesses.length === 0) return own;
+    const inherited = restrict(whole, parents).map(({ peers, access }) => ({ peers: childrenOf(peers), access }));
+    const left = subtractRows(ofWitnesses, inherited);
+    const copied = [...peersIn(restrict(left, alike))].flatMap((each) =>
+      rowOf(IdSet.of([each]), accessAt(whole, universe.slot(each).like ?? -1)),
     );
-    return subtractRows(row, implied);
+    return compact([...subtractRows(own, rowOf(witnesses, Access.ALL)), ...subtractRows(left, compact(copied))]);
   });
 }

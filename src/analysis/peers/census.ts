@@ -4,6 +4,7 @@ import type { Fleet } from '../fleet/fleet.js';
 import { ANY } from '../fleet/workloads.js';
 import { carries } from '../labels.js';
 import { equals, type Selector } from '../policy/selector.js';
+import { IdSet } from '../sets/id-set.js';
 import { HOME, standIn, traitsOf, type ClusterName, type Member } from './members.js';
 import { PodIndex } from './pod-index.js';
 
@@ -37,7 +38,16 @@ export class Census {
     this.index = new PodIndex(this.members.map((member) => traitsOf(member, byName.get(member.cluster))));
   }
 
+  matching(cluster: ClusterName, selector: Selector): IdSet {
+    return this.index.select([...selector, equals(HOME, cluster ?? '')]);
+  }
+
+  /** In any cluster. */
+  matchingAny(selectors: readonly Selector[]): IdSet {
+    return IdSet.union(selectors.map((selector) => this.index.select(selector)));
+  }
+
   firstMatch(cluster: ClusterName, selector: Selector): Member | undefined {
-    return this.members[this.index.select([...selector, equals(HOME, cluster ?? '')]).first ?? -1];
+    return this.members[this.matching(cluster, selector).first ?? -1];
   }
 }

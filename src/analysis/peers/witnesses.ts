@@ -1,13 +1,12 @@
-import { sortedBy } from '../../util/collections.js';
-import type { Cluster } from '../fleet/cluster.js';
+import { groupBy, sortedBy } from '../../util/collections.js';
 import { ciliumNameOf } from '../fleet/fleet.js';
 import { ANY } from '../fleet/workloads.js';
 import { carries, labelsAt, type LabelMap } from '../labels.js';
 import * as on from '../policy/selector.js';
 import type { Selector } from '../policy/selector.js';
-import type { PodsPeer } from '../policy/types.js';
 import type { Census } from './census.js';
 import type { ClusterName, Member } from './members.js';
+import { keyOfUse, rewritingOf, usesIn, type Use } from './rewritten.js';
 
 // A stand-in has no labels, so a rule for labels that no visible pod has would vanish from every result. Each such
 // selector gets a witness: a stand-in with just the labels that it asks for.
@@ -23,10 +22,8 @@ export interface Unseen {
 
 const MOST_WITNESSES_OF_A_SELECTOR = 1000;
 
-interface Asked extends Pick<PodsPeer, 'selector' | 'isLocal'> {
-  /** Whether it is in a policy that the other fleet does not have in this form. */
-  readonly isChanged: boolean;
-}
+/** Each costs a look in every row, so a change that rewrites more selectors than this shows only the first. */
+const MOST_REWRITTEN = 200;
 
 /** Each least set of traits that satisfies `selector`. */
 function waysToSatisfy(selector: Selector): LabelMap[] {
@@ -45,21 +42,6 @@ function waysToSatisfy(selector: Selector): LabelMap[] {
 function labelsIn(way: LabelMap, prefix: string): LabelMap {
   const labels = [...way].filter(([trait]) => trait.startsWith(prefix) && trait !== on.NAMESPACE);
   return new Map(sortedBy(labels, ([trait]) => trait).map(([trait, value]) => [trait.slice(prefix.length), value]));
-}
-
-function askedIn({ policies }: Cluster, unchanged: ReadonlySet<unknown> | undefined): Asked[] {
-  const asked = policies.flatMap(({ subject, rules, manifest }) => {
-    const peers = rules.flatMap((rule) => rule.peers.filter((peer) => peer.type === 'pods'));
-    const isChanged = unchanged?.has(manifest.body) === false;
-    return [{ selector: subject, isLocal: true }, ...peers].map(({ selector, isLocal }) => ({
-      selector,
-      isLocal,
-      isChanged,
-    }));
-  });
-  return [
-    ...new Map(asked.map((each) => [`${each.isLocal} ${each.isChanged} ${on.keyOf(each.selector)}`, each])).values(),
-  ];
 }
 
 function witnessOf(way: LabelMap, cluster: ClusterName, namespace: string = way.get(on.NAMESPACE) ?? ANY): Member {
@@ -91,10 +73,11 @@ export interface WitnessOptions {
 export function unseenIn(census: Census, { isKnown, other }: WitnessOptions): Unseen {
   const { clusters, reach } = census.fleet;
   const taken = new Set(clusters.flatMap((cluster) => [cluster.name, ciliumNameOf(cluster)]));
-  const unchanged =
-    other && new Set(other.fleet.clusters.flatMap(({ policies }) => policies.map(({ manifest }) => manifest.body)));
+  const rewriting = other && rewritingOf(census, other);
+  let rewritten = 0;
 
-  function witnessesFor(way: LabelMap, { selector, isChanged }: Asked, known: readonly ClusterName[]): Member[] {
+  function witnessesFor(way: LabelMap, use: Use, isNew: boolean, known: readonly ClusterName[]): Member[] {
+    const { selector } = use;
     const narrowed = [
       ...selector,
       ...[...way].flatMap(([trait, value]) => (value === ANY ? [] : [on.equals(trait, value)])),
@@ -106,17 +89,24 @@ export function unseenIn(census: Census, { isKnown, other }: WitnessOptions): Un
     }
     if (matches.length === 0) return known.map((name) => placedWitness(way, selector, name, census));
     // A selector can widen and still match the same visible pods. Where those come or go, they tell the change.
-    const lasting = isChanged ? matches.filter(({ cluster }) => other?.firstMatch(cluster, narrowed)) : [];
+    const lasting =
+      isNew && rewritten < MOST_REWRITTEN
+        ? matches.filter(({ cluster }) => rewriting?.wasNamed(use, cluster, narrowed))
+        : [];
     return (lasting.length > 0 ? known : []).flatMap((name) => {
       const [witness, like] = [witnessOf(way, name), lasting.find(({ cluster }) => cluster === name) ?? lasting[0]];
-      return like && !belongsTo(witness, like) ? [{ ...witness, like }] : [];
+      if (!like || belongsTo(witness, like)) return [];
+      rewritten++;
+      return [{ ...witness, like, pod: { ...witness.pod, ports: like.pod.ports } }];
     });
   }
 
   const witnesses = [...census.resolvers];
   const strangers: [ClusterName, string][] = [];
   for (const cluster of clusters) {
-    for (const asked of askedIn(cluster, unchanged)) {
+    for (const uses of groupBy(usesIn(cluster), keyOfUse).values()) {
+      const [asked] = uses;
+      const isNew = uses.some((use) => rewriting?.isNew(use, cluster.name));
       const ofCluster = asked.selector.filter(({ trait }) => trait === on.CLUSTER);
       const selector = asked.selector.filter(({ trait }) => trait !== on.CLUSTER);
       const unknown = asked.isLocal
@@ -128,7 +118,7 @@ export function unseenIn(census: Census, { isKnown, other }: WitnessOptions): Un
       for (const name of unknown) strangers.push([cluster.name, name]);
       for (const way of waysToSatisfy(selector)) {
         witnesses.push(
-          ...witnessesFor(way, { ...asked, selector }, known),
+          ...witnessesFor(way, { ...asked, selector }, isNew, known),
           ...unknown.map((name) => witnessOf(way, name)),
         );
       }
