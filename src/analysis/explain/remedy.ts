@@ -156,5 +156,12 @@ export function remedyFor(call: Call, enforcement: Enforcement): Remedy {
   const { advice, code } = population.fleet.snapshot.isGenerated
     ? declarationFor(call, ports, population)
     : policiesFor(call, gaps, ports, enforcement);
-  return { advice: [...first.map((text) => `${text} No rule allows the call either.`), advice].join(' '), code };
+  const isUnseen = [from, to].some(({ pod }) => pod?.selector !== undefined);
+  const wider = isUnseen
+    ? ['No manifest shows the pods of one end, so see that this covers no more than you mean.']
+    : [];
+  return {
+    advice: [...first.map((text) => `${text} No rule allows the call either.`), ...wider, advice].join(' '),
+    code,
+  };
 }
