@@ -1,4 +1,4 @@
-import { inspect } from 'node:util';
+import { getSystemErrorMap, inspect } from 'node:util';
 import { distance } from 'fastest-levenshtein';
 
 /** The candidate that `wanted` is most likely a misspelling or an abbreviation of. */
@@ -56,4 +56,9 @@ export function countOf(count: number, noun: string): string {
 export function messageOf(thrown: unknown): string {
   const message = (thrown as { message?: unknown } | null | undefined)?.message;
   return typeof message === 'string' ? message : quote(thrown);
+}
+
+/** Such as "permission denied", without the absolute path that Node adds. */
+export function reasonOf(error: unknown): string {
+  return getSystemErrorMap().get((error as NodeJS.ErrnoException).errno ?? 0)?.[1] ?? messageOf(error);
 }

@@ -1,6 +1,6 @@
 import { cidrsOf, outermost, type Cidr } from '../net/addresses.js';
 import type { Instance, Plan } from '../plan/types.js';
-import { ACCEPTED, WHOLE_FLEET, type Fact } from '../tree/facts.js';
+import { ACCEPTED, BORROWED, WHOLE_FLEET, type Fact } from '../tree/facts.js';
 import { sortedEntries, unlessEmpty } from '../util/collections.js';
 import type { ClusterOutput } from './emit.js';
 
@@ -30,7 +30,7 @@ export function factsOf({ cluster, plan, placements, contributions }: ClusterOut
     ['serviceCidr', textsOf(cluster.serviceCidrs)],
     ['nodeCidr', textsOf(cluster.nodeCidrs)],
     ['dns', { namespace, selector: sorted(selector), port, addresses: textsOf(addresses), domain }],
-    ...borrowed.map((placement): [string, unknown] => [`namespace/${placement.namespace.name}`, { create: false }]),
+    ...borrowed.map((placement): [string, unknown] => [`${BORROWED}${placement.namespace.name}`, { create: false }]),
     ...placements.flatMap(({ instances }) => instances.flatMap(appFacts)),
     ...contributions.flatMap(({ facts }) => Object.entries(facts)),
   ];

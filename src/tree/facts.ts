@@ -9,6 +9,9 @@ export const WHOLE_FLEET = '*';
 /** The key that marks a cluster which has left the source, and whose folder stays. */
 export const REMOVED = 'removed';
 
+/** Starts the key of a namespace that is someone else's to create, which ends with its name. */
+export const BORROWED = 'namespace/';
+
 /** Starts the key of an accepted risk, which ends with the risk's id. */
 export const ACCEPTED = 'accept/';
 

@@ -1,5 +1,4 @@
-import { getSystemErrorMap } from 'node:util';
-import { messageOf } from '../diagnostics/wording.js';
+import { reasonOf } from '../diagnostics/wording.js';
 import { errorCode } from './output-folder.js';
 import type { OutputFolder } from './output-folder.js';
 import { writeFailed } from './rules.js';
@@ -19,13 +18,12 @@ export function reportingFailure<T>(out: OutputFolder, action: () => T): T | und
   } catch (error) {
     const code = errorCode(error);
     if (code === undefined || !/^(E[A-Z\d]+|UNKNOWN|ERR_FS_\w+)$/.test(code)) throw error;
-    const { errno = 0, dest, path } = error as { errno?: number; dest?: string; path?: string };
-    const [, reason = messageOf(error)] = getSystemErrorMap().get(errno) ?? [];
+    const { dest, path } = error as { dest?: string; path?: string };
     const [, remedy = 'Remove the cause'] = REMEDIES.find(([codes]) => codes.test(code)) ?? [];
     // A name in the work folder means nothing to the user, and is gone by the time they look.
     const place = [dest, path].find((each) => each && !each.split(/[\\/]/).some(isWorkFolder)) ?? out.root;
     out.report(writeFailed, '', {
-      message: `Cannot use ${place}: ${reason} (${code}).`,
+      message: `Cannot use ${place}: ${reasonOf(error)} (${code}).`,
       hint: `${remedy}, then run the command again. Nothing needs cleaning up.`,
     });
     return undefined;

@@ -1,6 +1,6 @@
 import { readFleet } from '../analysis/fleet/fleet.js';
 import { Enforcement } from '../analysis/flows/enforcement.js';
-import { unresolvedPorts } from '../analysis/flows/unresolved-ports.js';
+import { unevaluatedOf } from '../analysis/flows/unevaluated.js';
 import { memoryFiles } from '../analysis/input/file-sets.js';
 import { ParseCache, readSnapshot } from '../analysis/input/snapshot.js';
 import type { Notice } from '../analysis/input/types.js';
@@ -51,7 +51,7 @@ export function verify(
   const altered = alteredClusters(plan);
   const isAskedFor = ({ cluster = '', manifest }: Notice): boolean =>
     manifest?.kind === 'HelmRelease' && altered.includes(cluster) && !authors.of(cluster, manifest).isUser;
-  for (const notice of [...fleet.notices, ...unresolvedPorts(universe, enforcement.population)]) {
+  for (const notice of unevaluatedOf(universe, enforcement.population)) {
     if (!HARMLESS.includes(notice.rule) && !isAskedFor(notice)) reporter.unreadable(notice);
   }
   for (const absence of absencesIn(plan, enforcement, intent)) reporter.absent(absence);

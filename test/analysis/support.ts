@@ -4,7 +4,7 @@ import { connectivityOf } from '../../src/analysis/flows/connectivity.js';
 import { Enforcement } from '../../src/analysis/flows/enforcement.js';
 import { isPod, Listing, type End, type Flow } from '../../src/analysis/flows/listing.js';
 import { byWorkload } from '../../src/analysis/flows/relation.js';
-import { unresolvedPorts } from '../../src/analysis/flows/unresolved-ports.js';
+import { unevaluatedOf as unevaluatedNotices } from '../../src/analysis/flows/unevaluated.js';
 import { memoryFiles } from '../../src/analysis/input/file-sets.js';
 import { readSnapshot } from '../../src/analysis/input/snapshot.js';
 import { Universe } from '../../src/analysis/peers/universe.js';
@@ -79,7 +79,7 @@ export function on(ports: string, ...peers: readonly string[]): string[] {
 export function unevaluatedOf(source: Source, options?: Options): string[] {
   const fleet = fleetOf(source, options);
   const universe = new Universe([fleet]);
-  const notices = [...fleet.notices, ...unresolvedPorts(universe, universe.population(0))];
+  const notices = unevaluatedNotices(universe, universe.population(0));
   return notices.map(({ rule, message }) => `[${rule.code}] ${message}`);
 }
 

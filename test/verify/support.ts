@@ -5,7 +5,7 @@ import { connectivityOf } from '../../src/analysis/flows/connectivity.js';
 import { Enforcement } from '../../src/analysis/flows/enforcement.js';
 import { Listing } from '../../src/analysis/flows/listing.js';
 import { byWorkload } from '../../src/analysis/flows/relation.js';
-import { unresolvedPorts } from '../../src/analysis/flows/unresolved-ports.js';
+import { unevaluatedOf } from '../../src/analysis/flows/unevaluated.js';
 import { readFleet } from '../../src/analysis/fleet/fleet.js';
 import { memoryFiles } from '../../src/analysis/input/file-sets.js';
 import { readSnapshot } from '../../src/analysis/input/snapshot.js';
@@ -43,7 +43,7 @@ export function readBack(root: Fleet): { flows: FlowEntry[]; unevaluated: string
   const listing = new Listing(universe, byWorkload(connectivityOf(enforcement), universe), { isBrief: true });
   return {
     flows: Array.from(listing.flows(), flowEntry),
-    unevaluated: [...read.notices, ...unresolvedPorts(universe, enforcement.population)].map(({ rule }) => rule.code),
+    unevaluated: unevaluatedOf(universe, enforcement.population).map(({ rule }) => rule.code),
     verified: output.verified,
   };
 }

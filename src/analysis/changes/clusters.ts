@@ -1,4 +1,5 @@
-import { REMOVED } from '../../tree/facts.js';
+import { objectKey } from '../input/distinct.js';
+import { isDeclared } from '../input/facts.js';
 import type { ClusterManifests, Manifest, Snapshot } from '../input/types.js';
 import { textAt } from '../labels.js';
 
@@ -23,24 +24,16 @@ export interface ClusterChange {
 /** Something that a live cluster keeps when it is renamed. Undefined where its files do not say. */
 export type Fingerprint = (cluster: ClusterManifests) => string | undefined;
 
-function keyOf({ group, kind, namespace, name }: Manifest): string {
-  return `${group} ${kind} ${namespace ?? ''} ${name}`;
-}
-
 export function pairObjects(before: readonly Manifest[], after: readonly Manifest[]): ObjectPair[] {
-  const left = new Map(before.map((manifest) => [keyOf(manifest), manifest]));
+  const left = new Map(before.map((manifest) => [objectKey(manifest), manifest]));
   const pairs: ObjectPair[] = [];
   for (const manifest of after) {
-    const key = keyOf(manifest);
+    const key = objectKey(manifest);
     const old = left.get(key);
     left.delete(key);
     if (old?.body !== manifest.body) pairs.push({ before: old, after: manifest, manifest });
   }
   return [...pairs, ...Array.from(left.values(), (manifest) => ({ before: manifest, after: undefined, manifest }))];
-}
-
-function isDeclared(cluster: ClusterManifests | undefined): boolean {
-  return cluster !== undefined && !cluster.facts.has(REMOVED);
 }
 
 function byName({ clusters }: Snapshot): Map<string | undefined, ClusterManifests> {

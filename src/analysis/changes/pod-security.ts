@@ -1,4 +1,5 @@
 import { sortedBy } from '../../util/collections.js';
+import { borrowedNamespaces } from '../input/facts.js';
 import type { ClusterManifests, Manifest, Snapshot } from '../input/types.js';
 import { textAt } from '../labels.js';
 import { clusterChanges } from './clusters.js';
@@ -40,9 +41,8 @@ function isStricter(before: Standard, after: Standard): boolean {
 }
 
 /** A namespace that was someone else's to create already has pods, which its first labels apply to. */
-function namespacesInUse({ manifests, facts }: ClusterManifests): Set<string | undefined> {
-  const borrowed = [...facts.keys()].map((key) => /^namespace\/(.+)$/.exec(key)?.[1]);
-  return new Set([...borrowed, ...manifests.map(({ namespace }) => namespace)]);
+function namespacesInUse(cluster: ClusterManifests): Set<string | undefined> {
+  return new Set([...borrowedNamespaces(cluster), ...cluster.manifests.map(({ namespace }) => namespace)]);
 }
 
 /** For the namespaces that are on both sides. Sorted by cluster and namespace. */

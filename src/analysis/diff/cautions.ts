@@ -1,8 +1,8 @@
-import { REMOVED } from '../../tree/facts.js';
 import { valueAt } from '../../util/records.js';
 import { differ } from '../changes/fields.js';
 import type { Cluster } from '../fleet/cluster.js';
 import type { Fleet } from '../fleet/fleet.js';
+import { isDeclared } from '../input/facts.js';
 import { labelsAt } from '../labels.js';
 import { pathOf } from '../notices.js';
 import type { Caution } from '../risks/types.js';
@@ -12,13 +12,9 @@ import { hostNetworkPod } from '../rules.js';
 
 type Said = Omit<Caution, 'cluster'>;
 
-function isDeclared(cluster: Cluster | undefined): boolean {
-  return cluster !== undefined && !cluster.source.facts.has(REMOVED);
-}
-
 function* membership(name: string, before: Cluster | undefined, after: Cluster | undefined): Generator<Said> {
-  if (isDeclared(before) === isDeclared(after)) return;
-  if (isDeclared(after)) yield { code: 'cluster-added', message: `The cluster ${name} is new.` };
+  if (isDeclared(before?.source) === isDeclared(after?.source)) return;
+  if (isDeclared(after?.source)) yield { code: 'cluster-added', message: `The cluster ${name} is new.` };
   else
     yield {
       code: 'cluster-left',

@@ -6,7 +6,7 @@ import type { Fleet } from '../fleet/fleet.js';
 import { connectivityOf } from '../flows/connectivity.js';
 import { Enforcement } from '../flows/enforcement.js';
 import { byWorkload, subtractRelations, type Relation } from '../flows/relation.js';
-import { unresolvedPorts } from '../flows/unresolved-ports.js';
+import { unevaluatedOf } from '../flows/unevaluated.js';
 import type { Notice } from '../input/types.js';
 import { Universe } from '../peers/universe.js';
 import { risksBetween } from '../risks/risks.js';
@@ -76,10 +76,7 @@ export function compareFleets(base: Fleet, head: Fleet, detectors: readonly Risk
   const [before, after] = [versionOf(0), versionOf(1)];
   const [opened, closed] = [subtractRelations(after.flows, before.flows), subtractRelations(before.flows, after.flows)];
   const snapshots = [base.snapshot, head.snapshot] as const;
-  const [old = [], current = []] = universe.populations.map((each) => [
-    ...each.fleet.notices,
-    ...unresolvedPorts(universe, each),
-  ]);
+  const [old = [], current = []] = universe.populations.map((each) => unevaluatedOf(universe, each));
   const unevaluated = unevaluatedIn(old, current);
   const { risks, cautions } = risksBetween(...snapshots, detectors);
   return {

@@ -34,9 +34,9 @@ function isRelabelled({ cluster, members }: Slot, populations: readonly Populati
 
 /** The ports that a callee declares only in the other version, and so does not listen on in this one. */
 function deafPorts(own: Population, other: Population, pods: IdSet): Row {
-  const declared = (population: Population, id: number): Access =>
-    Access.union(population.podAt(id)?.ports.map(({ port, protocol }) => Access.port(port, protocol)) ?? []);
-  return compact([...pods].flatMap((id) => rowOf(IdSet.of([id]), declared(other, id).subtract(declared(own, id)))));
+  return compact(
+    [...pods].flatMap((id) => rowOf(IdSet.of([id]), other.declaredPorts(id).subtract(own.declaredPorts(id)))),
+  );
 }
 
 /** Calls between workloads that Flux updates apart. */

@@ -85,8 +85,7 @@ export function accessOf(port: string | undefined, to: Endpoint, population: Pop
 }
 
 export function declaredPorts({ pod }: Endpoint, population: Population): Access {
-  const ports = (pod && population.podAt(pod.id)?.ports) ?? [];
-  return Access.union(ports.map(({ port, protocol }) => Access.port(port, protocol)));
+  return pod ? population.declaredPorts(pod.id) : Access.NONE;
 }
 
 /** The ports that a rule for DNS to anywhere opens on this end to no purpose, as it serves no names. */

@@ -1,6 +1,7 @@
 import { listOf } from '../../diagnostics/wording.js';
 import { groupBy, sortedUnique } from '../../util/collections.js';
 import { ciliumSetupOf, isHelmRelease, type Assumptions, type CiliumSetup } from '../cilium-setup.js';
+import { borrowedNamespaces } from '../input/facts.js';
 import type { ClusterManifests, Manifest, Notice } from '../input/types.js';
 import { carries, labelsAt, textAt } from '../labels.js';
 import { noticeOn, type Remark } from '../notices.js';
@@ -76,15 +77,14 @@ function hostNetworkRemark(cilium: CiliumSetup | undefined): Remark {
 }
 
 function namespacesIn(
-  { manifests, facts }: ClusterManifests,
+  source: ClusterManifests,
   pods: readonly Pod[],
   policies: readonly Policy[],
 ): Cluster['namespaces'] {
-  const recorded = [...facts.keys()].flatMap((key) => /^namespace\/(.+)$/.exec(key)?.[1] ?? []);
   const used = [...pods, ...policies.map(({ manifest }) => manifest)].flatMap(({ namespace }) => namespace ?? []);
-  const objects = manifests.filter(({ group, kind }) => kind === 'Namespace' && group === '');
+  const objects = source.manifests.filter(({ group, kind }) => kind === 'Namespace' && group === '');
   return new Map([
-    ...[...recorded, ...used].map((name) => [name, undefined] as const),
+    ...[...borrowedNamespaces(source), ...used].map((name) => [name, undefined] as const),
     ...objects.map((each) => [each.name, each] as const),
   ]);
 }

@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import { basename, join, posix, sep } from 'node:path';
-import { OR_EXCLUDE, reasonOf, UnreadableFile, UnreadableInput } from './errors.js';
+import { reasonOf } from '../../diagnostics/wording.js';
+import { OR_EXCLUDE, UnreadableFile, UnreadableInput } from './errors.js';
 import { checkFileSize } from './limits.js';
 import { unreadableInput } from './rules.js';
 import type { FileSet } from './types.js';

@@ -5,7 +5,8 @@ import type { Reader } from './reader.js';
 import { conflictingObjects } from './rules.js';
 import type { Manifest } from './types.js';
 
-function keyOf({ group, kind, namespace, name }: Manifest): string {
+/** A cluster holds one object for each key. */
+export function objectKey({ group, kind, namespace, name }: Manifest): string {
   return `${group}\0${kind}\0${namespace ?? ''}\0${name}`;
 }
 
@@ -23,7 +24,7 @@ export function distinct(reader: Reader, manifests: readonly Manifest[], hint: s
   const held = new Map<string, Manifest>();
   const counts = new Map<string, number>();
   for (const manifest of manifests) {
-    const key = keyOf(manifest);
+    const key = objectKey(manifest);
     const earlier = held.get(key);
     if (earlier && isDeepStrictEqual(earlier.body, manifest.body)) continue;
     if (earlier && !textAt(manifest.body, 'metadata', 'name')) {
@@ -31,7 +32,7 @@ export function distinct(reader: Reader, manifests: readonly Manifest[], hint: s
       const count = (counts.get(key) ?? 1) + 1;
       counts.set(key, count);
       const numbered = { ...manifest, name: `${manifest.name}#${count}` };
-      held.set(keyOf(numbered), numbered);
+      held.set(objectKey(numbered), numbered);
       continue;
     }
     if (earlier) noteConflict(reader, earlier, manifest, hint);

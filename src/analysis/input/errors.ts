@@ -1,6 +1,4 @@
-import { getSystemErrorMap } from 'node:util';
 import type { Rule } from '../../diagnostics/rule.js';
-import { messageOf } from '../../diagnostics/wording.js';
 import { YamlProblem } from '../../tree/yaml-text.js';
 import { unreadableInput } from './rules.js';
 
@@ -30,8 +28,3 @@ export class UnreadableFile extends Error {
 export class GraveProblem extends YamlProblem {}
 
 export const OR_EXCLUDE = 'If it is no manifest, leave it out with --exclude.';
-
-/** Such as "permission denied", without the absolute path that Node adds. */
-export function reasonOf(error: unknown): string {
-  return getSystemErrorMap().get((error as NodeJS.ErrnoException).errno ?? 0)?.[1] ?? messageOf(error);
-}

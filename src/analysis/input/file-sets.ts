@@ -7,7 +7,7 @@ import { isWanted } from './walk.js';
 export { diskFiles, stdinFiles } from './disk-files.js';
 export { UnreadableFile, UnreadableInput } from './errors.js';
 export { gitFiles } from './git-files.js';
-export { commitOf, isGitRef } from './git-refs.js';
+export { isGitRef } from './git-refs.js';
 
 /** A tree that is not written yet. Positions point to where it will be, below `root`. */
 export function memoryFiles(

@@ -58,7 +58,10 @@ function resolve(git: Git, ref: string, needsHistory: boolean): string {
   );
 }
 
-/** The commit that `ref` names, once the repository is known to be there. */
+/**
+ * The commit that `ref` names, once the repository is known to be there. `A...B` is the merge base of the two, and an
+ * end that is left out is `HEAD`.
+ */
 export function resolveCommit(git: Git, ref: string): string {
   const ends = ref.split('...').map((end, _, all) => (end === '' && all.length > 1 ? 'HEAD' : end));
   if (ends.length !== 2) return resolve(git, ref, false);
@@ -69,15 +72,6 @@ export function resolveCommit(git: Git, ref: string): string {
     `git finds no commit that ${ends.map(quote).join(' and ')} have in common.`,
     git.isShallow() ? 'This is a shallow clone. Run: git fetch --unshallow' : 'Name one commit, without "...".',
   );
-}
-
-/** The id of a commit. `A...B` is the merge base of the two, and an end that is left out is `HEAD`. */
-export function commitOf(ref: string, cwd: string): string {
-  const git = new Git(cwd);
-  return withGit(ref, () => {
-    git.prefix();
-    return resolveCommit(git, ref);
-  });
 }
 
 /** False too where there is no repository, or no git. */

@@ -4,6 +4,7 @@ import type { Fleet } from '../fleet/fleet.js';
 import type { Pod } from '../fleet/workloads.js';
 import { keyOf, podsLabelled, type Selector } from '../policy/selector.js';
 import type { NamedPort, PeerKind } from '../policy/types.js';
+import { Access } from '../sets/access.js';
 import { IdSet } from '../sets/id-set.js';
 import { HOME, traitsOf, type ClusterName, type Member } from './members.js';
 import type { Outside } from './outside.js';
@@ -31,6 +32,11 @@ export class Population {
 
   podAt(id: number): Pod | undefined {
     return this.members[id]?.pod;
+  }
+
+  /** The ports that a pod's containers list. */
+  declaredPorts(id: number): Access {
+    return Access.union(this.podAt(id)?.ports.map(({ port, protocol }) => Access.port(port, protocol)) ?? []);
   }
 
   /** Undefined for a cluster that only a policy names. */

@@ -1,12 +1,12 @@
+import { BORROWED } from '../../tree/facts.js';
 import { listAt } from '../../util/records.js';
 import type { ClusterChange } from '../changes/clusters.js';
 import { fluxSetting, isCore, isNetworkPolicy } from '../changes/kinds.js';
+import { borrowedNamespaces } from '../input/facts.js';
 import type { ClusterManifests, Manifest } from '../input/types.js';
 import { textAt } from '../labels.js';
 import { pathOf } from '../notices.js';
 import type { Hazard, RiskDetector } from './types.js';
-
-const BORROWED = 'namespace/';
 
 function isolates(policy: Manifest): boolean {
   if (!isNetworkPolicy(policy)) return false;
@@ -40,11 +40,8 @@ class Namespaces {
 
 function candidatesIn({ before, after, objects }: ClusterChange): Set<string> {
   const touched = objects.filter((pair) => pair.before && isCore(pair.manifest, 'Namespace'));
-  const unlisted = [...before.facts.keys()].filter((key) => key.startsWith(BORROWED) && !after.facts.has(key));
-  return new Set([
-    ...touched.map(({ manifest }) => manifest.name),
-    ...unlisted.map((key) => key.slice(BORROWED.length)),
-  ]);
+  const unlisted = borrowedNamespaces(before).filter((name) => !after.facts.has(`${BORROWED}${name}`));
+  return new Set([...touched.map(({ manifest }) => manifest.name), ...unlisted]);
 }
 
 function consequence(object: Manifest | undefined, old: Namespaces, now: Namespaces, name: string): string {

@@ -1,7 +1,7 @@
 import { explain } from '../../analysis/explain/explain.js';
 import { Enforcement } from '../../analysis/flows/enforcement.js';
 import { peersToTellApart } from '../../analysis/flows/peer-names.js';
-import { unresolvedPorts } from '../../analysis/flows/unresolved-ports.js';
+import { unevaluatedOf } from '../../analysis/flows/unevaluated.js';
 import type { Notice } from '../../analysis/input/types.js';
 import { Universe } from '../../analysis/peers/universe.js';
 import { hostNetworkPod, unknownPods } from '../../analysis/rules.js';
@@ -32,7 +32,7 @@ export async function explainCall(
         (cluster ?? pod.cluster) === pod.cluster && (rule !== unknownPods || manifest?.namespace === pod.namespace)
       );
     });
-  const unevaluated = [...fleet.notices, ...unresolvedPorts(universe, universe.population(0))].filter(isRelevant);
+  const unevaluated = unevaluatedOf(universe, universe.population(0)).filter(isRelevant);
   if (options.format === 'json') {
     return terminal.stream([
       asJson({

@@ -6,7 +6,7 @@ import { Listing, type Selection } from '../../analysis/flows/listing.js';
 import { NO_FOLDING, type Folding } from '../../analysis/flows/parties.js';
 import { peersMatching, peersToTellApart, UnknownPeer } from '../../analysis/flows/peer-names.js';
 import { byWorkload } from '../../analysis/flows/relation.js';
-import { unresolvedPorts } from '../../analysis/flows/unresolved-ports.js';
+import { unevaluatedOf } from '../../analysis/flows/unevaluated.js';
 import { diagnosticOf } from '../../analysis/notices.js';
 import { Universe } from '../../analysis/peers/universe.js';
 import { IdSet } from '../../analysis/sets/id-set.js';
@@ -60,7 +60,7 @@ export async function listFlows(session: Session, path: string, options: FlowsOp
   const listing = new Listing(universe, byWorkload(connectivity, universe), selectionOf(options, universe));
 
   const errors = errorsOf(fleet);
-  const unevaluated = [...fleet.notices, ...unresolvedPorts(universe, enforcement.population)];
+  const unevaluated = unevaluatedOf(universe, enforcement.population);
   // A generated tree was verified, and a file that is missing would make faults of its own.
   const faults = fleet.snapshot.isGenerated || errors.length > 0 ? [] : faultsIn(enforcement, connectivity);
   if (format === 'json') {

@@ -3,8 +3,10 @@ import fs from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { beforeAll, describe, expect, test } from '@jest/globals';
-import { commitOf, diskFiles, gitFiles, isGitRef, UnreadableInput } from '../../../src/analysis/input/file-sets.js';
+import { diskFiles, gitFiles, isGitRef, UnreadableInput } from '../../../src/analysis/input/file-sets.js';
+import { resolveCommit } from '../../../src/analysis/input/git-refs.js';
 import { readSnapshot } from '../../../src/analysis/input/snapshot.js';
+import { Git } from '../../../src/tree/git.js';
 import { folderWith, noticesOf, objectsOf, pod, write, type Files } from './support.js';
 
 const SETTINGS = ['user.name=A', 'user.email=a@example.com', 'commit.gpgSign=false', 'tag.gpgSign=false'];
@@ -79,7 +81,7 @@ test('a folder that the commit lacks is empty', () => {
 });
 
 test('three dots give the merge base', () => {
-  expect([commitOf('main...work', repo), commitOf('main...', repo)]).toEqual([fork, fork]);
+  expect(['main...work', 'main...'].map((ref) => resolveCommit(new Git(repo), ref))).toEqual([fork, fork]);
   expect(objectsAt('main...HEAD', 'infra/k8s', repo)).toEqual(['Pod default/a']);
 });
 

@@ -7,7 +7,7 @@ import { unresolvedReference } from '../rules.js';
 import { IdSet } from '../sets/id-set.js';
 
 /** A named port means nothing without the pod's containers, which a stand-in or a bare selector does not show. */
-export function unresolvedPorts(universe: Universe, population: Population): Notice[] {
+function unresolvedPorts(universe: Universe, population: Population): Notice[] {
   const shown = universe.shown.intersect(population.all);
   const assumed = IdSet.of([...shown].filter((id) => !population.podAt(id)?.manifest));
   return population.fleet.clusters.flatMap((cluster) =>
@@ -29,4 +29,9 @@ export function unresolvedPorts(universe: Universe, population: Population): Not
       }),
     ),
   );
+}
+
+/** Everything about a fleet that was not fully evaluated: what reading it noted, and the ports without a number. */
+export function unevaluatedOf(universe: Universe, population: Population): Notice[] {
+  return [...population.fleet.notices, ...unresolvedPorts(universe, population)];
 }
