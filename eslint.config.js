@@ -14,6 +14,7 @@ const mayImport = {
   analysis: ['diagnostics', 'net', 'tree', 'util'],
   verify: ['analysis', 'diagnostics', 'emit', 'model', 'net', 'plan', 'tree', 'util'],
   'systems/cilium': ['analysis', 'diagnostics', 'emit', 'model', 'net', 'plan', 'tree', 'util'],
+  'systems/submariner': ['analysis', 'diagnostics', 'emit', 'model', 'net', 'plan', 'tree', 'util'],
 };
 
 const importDirections = Object.entries(mayImport).map(([folder, allowed]) => {
@@ -40,7 +41,7 @@ export default defineConfig(
   js.configs.recommended,
   tseslint.configs.recommended,
   {
-    files: ['src/**/*.ts', 'sites/**/*.ts', 'scripts/**/*.ts', 'bench/**/*.ts'],
+    files: ['src/**/*.ts', 'sites/**/*.ts', 'examples/**/*.ts', 'scripts/**/*.ts', 'bench/**/*.ts'],
     extends: [tseslint.configs.recommendedTypeChecked],
     languageOptions: { parserOptions: { projectService: true } },
     rules: {

@@ -32,6 +32,11 @@ export interface CallProps {
   readonly ports?: OneOrMany<Port>;
   /** Allows only these plain-text HTTP requests; any other gets a 403. It needs Cilium, and TCP ports. */
   readonly http?: OneOrMany<HttpLimit>;
+  /**
+   * The peak that one caller in one cluster exchanges with one target, in Mbit/s. It changes no manifest: it is held
+   * against what a Submariner gateway and the link can carry.
+   */
+  readonly bandwidthMbps?: number;
   /** Why the flow exists. Reviewers see it in the policies at both ends. */
   readonly reason?: string;
   /** The last day on which the flow should exist. After it, `check` fails; the output never changes. */

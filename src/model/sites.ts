@@ -24,6 +24,8 @@ export interface LinkProps extends Waivable {
    * @default each node detects its own, which may be more than the link carries
    */
   readonly mtu?: number;
+  /** What the link carries in each direction, in Mbit/s. The flows that cross it through Submariner must fit. */
+  readonly bandwidthMbps?: number;
 }
 
 export type Link = Handle<'link'>;

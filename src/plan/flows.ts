@@ -86,7 +86,8 @@ export function resolveFlows(calls: Iterable<Call>, scope: Scope, report: Report
       if (app?.props.share) reaches.push({ app, from: cluster, to: reached });
       for (const other of reached) {
         const http = requestsOf(call.props.http);
-        flows.push({ from: endIn(from, cluster), to: endIn(to, other), ports, http, reason: call.reason, place });
+        const ends = { from: endIn(from, cluster), to: endIn(to, other) };
+        flows.push({ ...ends, ports, http, reason: call.reason, place, bandwidthMbps: call.props.bandwidthMbps });
       }
     }
     return complete;

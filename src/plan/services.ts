@@ -73,7 +73,9 @@ export class Services {
     const mayHaveTwins = runsHere || app.source !== 'image' || this.borrowedNames.has(app.id);
     const selector =
       !hasPods && mayHaveTwins ? { ...app.selector, [ELSEWHERE_LABEL]: only?.name ?? 'another-cluster' } : app.selector;
-    const annotations = share && this.scope.meshOf.get(cluster)?.serviceAnnotations({ share, hasPods });
+    const discovery = this.scope.meshOf.get(cluster)?.discovery;
+    const annotations =
+      share && discovery?.type === 'global-service' ? discovery.serviceAnnotations({ share, hasPods }) : undefined;
     const services = this.byApp.get(app) ?? new Map<string, Service>();
     this.byApp.set(
       app,

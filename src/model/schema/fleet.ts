@@ -29,6 +29,7 @@ export const linkShape: Shape<LinkProps> = {
   ),
   rttMs: scalar('a number of milliseconds', z.number().min(0), 'Write it like 6.').optional(),
   mtu: is.wholeNumber(1280, 65535).optional(),
+  bandwidthMbps: is.bandwidth.optional(),
   waive: is.waive,
 };
 

@@ -64,6 +64,7 @@ const callShape: Shape<CallProps> = {
   to: oneOrMany(peerRef),
   ports: oneOrMany(is.port).optional(),
   http: limit(oneOrMany(httpLimit)),
+  bandwidthMbps: is.bandwidth.optional(),
   reason: is.reason.optional(),
   expires: is.day.optional(),
 };

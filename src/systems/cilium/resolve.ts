@@ -95,7 +95,8 @@ function toMesh(declared: Declared<ClusterMeshProps>, places: Places): CiliumMes
   const sites = new Set(members.map(({ site }) => site));
   const links = places.links.filter((link) => link.sites.length === 2 && link.sites.every((site) => sites.has(site)));
   const incomplete = found.includes(undefined);
-  return { ...declared, name: nameOf(declared), entries, members, links, incomplete, serviceAnnotations };
+  const discovery = { type: 'global-service', serviceAnnotations } as const;
+  return { ...declared, name: nameOf(declared), entries, members, links, incomplete, discovery };
 }
 
 function toInstallation(declared: Declared<CiliumProps>, cluster: Cluster, mesh: CiliumMesh | undefined): Installation {
