@@ -7,6 +7,9 @@ import { overrideConflict } from './instances.js';
 import { unknownPort } from './references.js';
 import { registryRules } from './registry.js';
 import { duplicateApiEndpoint, oldKubernetes, severalMeshes, shareWithoutMesh } from './rules/clusters.js';
+import { importsOwnedByController } from './rules/exports.js';
+import { podCidrOverlap, serviceCidrOverlap } from './rules/mesh-ranges.js';
+import { noLinkBetweenSites } from './rules/meshes.js';
 import { httpLimitIneffective } from './rules/http.js';
 import { checkDependencies, checkNamesakes, dependencyCycle, reservedNamespace } from './rules/namespaces.js';
 import { cidrInsideCluster, rangeOverlap } from './rules/ranges.js';
@@ -24,6 +27,7 @@ const checks: readonly Check<Plan>[] = [
   hostNetworkPeer,
   httpLimitIneffective,
   invalidWorkload,
+  noLinkBetweenSites,
   oldKubernetes,
   rangeOverlap,
   selectorOverlap,
@@ -47,6 +51,9 @@ export const planRules: readonly Rule[] = [
   addressWithoutFlow,
   unclearPorts,
   impossibleFlow,
+  importsOwnedByController,
+  podCidrOverlap,
+  serviceCidrOverlap,
   notInCluster,
   overrideConflict,
   unclearPodSource,

@@ -18,7 +18,7 @@ export function nameOfEnd(end: End): string {
     case 'fqdn':
       return `fqdn:${end.name}`;
     default:
-      return { world: 'entity:world', nodes: 'entity:nodes', apiServer: 'entity:kube-apiserver' }[end.type];
+      return `entity:${end.type === 'apiServer' ? 'kube-apiserver' : end.type}`;
   }
 }
 

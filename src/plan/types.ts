@@ -157,8 +157,11 @@ export interface Addresses {
   readonly except: readonly Cidr[];
 }
 
+/** `ingress` is the CNI's own proxy, which serves its Gateways. */
 export type Outside =
-  Addresses | { readonly type: 'fqdn'; readonly name: string } | { readonly type: 'world' | 'nodes' | 'apiServer' };
+  | Addresses
+  | { readonly type: 'fqdn'; readonly name: string }
+  | { readonly type: 'world' | 'nodes' | 'apiServer' | 'ingress' };
 
 export type End = Pods | Outside;
 

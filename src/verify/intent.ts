@@ -56,6 +56,8 @@ function peersOf(end: Outside, cluster: Cluster, { clusters }: Plan): PeerKind[]
       return blocks(end.ranges, end.except);
     case 'fqdn':
       return [{ type: 'fqdn', pattern: end.name.toLowerCase().replace(/\.$/, '') }];
+    case 'ingress':
+      return [{ type: 'entity', name: 'ingress' }];
     case 'nodes':
       return hasEntities
         ? ['host', 'remote-node'].map((name) => ({ type: 'entity', name }))

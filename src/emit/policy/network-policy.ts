@@ -133,6 +133,7 @@ export function networkPolicyDialect(cluster: Cluster, plan: Plan): PolicyDialec
       case 'apiServer':
         return blocks(outermost(cidrsOf(cluster.props.apiServerAddresses)));
       case 'fqdn':
+      case 'ingress':
         return [];
     }
   }

@@ -46,6 +46,8 @@ function peerOf({ peer }: PolicyRule, own: Cluster, { installations }: CiliumFle
       return { toFQDNs: [peer.name.includes('*') ? { matchPattern: peer.name } : { matchName: peer.name }] };
     case 'world':
       return { toEntities: ['world'] };
+    case 'ingress':
+      return { toEntities: ['ingress'] };
     case 'nodes':
       return { toEntities: ['host', 'remote-node'] };
     case 'apiServer':

@@ -5,7 +5,7 @@ import type { Plan } from '../../plan/types.js';
 import { crdsFrom, poolLayer, releaseLayer } from './layers.js';
 import { writePolicy } from './policy.js';
 import { resolveCilium, type CiliumFleet, type Installation } from './resolve.js';
-import { addressChecks, checkPoolRanges } from './rules/addresses.js';
+import { addressChecks, checkMeshRanges, checkPoolRanges } from './rules/addresses.js';
 import { httpPathTooComplex } from './rules/http.js';
 import { checkInstallationProps, installationChecks } from './rules/installation.js';
 import { checkMemberProps, memberChecks } from './rules/members.js';
@@ -55,6 +55,7 @@ export const ciliumSystem: System = {
         const input = { ...fleet, plan };
         checkInstallationProps(input, report);
         checkMemberProps(input, report);
+        checkMeshRanges(input, report);
         checkPoolRanges(input, report);
         checkPrivateKeys(input, report);
         runChecks(checks, input, report);

@@ -1,6 +1,8 @@
 import type { Finding, Report } from '../../../diagnostics/rule.js';
 import { quote } from '../../../diagnostics/wording.js';
 import { cidrsOf, contains, overlaps, parseAddress, prefixLength } from '../../../net/addresses.js';
+import { meshThatWouldWork } from '../../../plan/mesh-advice.js';
+import { podCidrOverlap, serviceCidrOverlap } from '../../../plan/rules/mesh-ranges.js';
 import {
   overlapFinding,
   overlapsWithin,
@@ -20,22 +22,14 @@ function overlapsInMeshes({ meshes }: Input, use: Range['use'], acrossSites: boo
   );
 }
 
-const podCidrOverlap: CiliumCheck = {
-  code: 'pod-cidr-overlap',
-  severity: 'error',
-  why: "A mesh routes by pod address. Two pods with one address get each other's traffic and identity.",
-  example: exampleMesh('10.4.0.0/16', '10.3.128.0/17'),
-  check: (input) => overlapsInMeshes(input, 'pod'),
-};
-
-const serviceCidrOverlap: CiliumCheck = {
-  code: 'service-cidr-overlap',
-  severity: 'error',
-  waivable: true,
-  why: 'With one Service address in two clusters, an address that crosses the mesh leads to the wrong Service. Global Services alone never send one, so clusters that are already live can waive this.',
-  example: exampleMesh('10.104.0.0/16', '10.103.0.0/17'),
-  check: (input) => overlapsInMeshes(input, 'Service'),
-};
+export function checkMeshRanges(input: Input, report: Report): void {
+  for (const { members } of input.meshes) {
+    for (const finding of overlapsWithin([members], (a, b) => a.use === 'pod' && b.use === 'pod')) {
+      report(podCidrOverlap, { ...finding, hint: `${finding.hint} ${meshThatWouldWork(members)}` });
+    }
+  }
+  for (const finding of overlapsInMeshes(input, 'Service')) report(serviceCidrOverlap, finding);
+}
 
 const nodeCidrOverlap: CiliumCheck = {
   code: 'node-cidr-overlap',
@@ -175,8 +169,6 @@ export const addressChecks: readonly CiliumCheck[] = [
   apiEndpointInPool,
   nativeRoutingRange,
   nodeCidrOverlap,
-  podCidrOverlap,
   podCidrTooSmall,
   poolOverlap,
-  serviceCidrOverlap,
 ];

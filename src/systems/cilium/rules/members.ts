@@ -2,6 +2,7 @@ import type { Report } from '../../../diagnostics/rule.js';
 import { quote } from '../../../diagnostics/wording.js';
 import { invalidProp, requireProp } from '../../../model/read.js';
 import { cidrsOf, contains } from '../../../net/addresses.js';
+import { meshThatWouldWork } from '../../../plan/mesh-advice.js';
 import type { Place } from '../../../plan/types.js';
 import { duplicates } from '../../../util/collections.js';
 import { valueAt } from '../../../util/records.js';
@@ -48,7 +49,7 @@ clusterMesh({ name: 'axis', members: [{ cluster: lab, id: 3, address: '172.16.3.
           ...placeOf(mesh, member, 'cluster'),
           other: member.cluster,
           message: `The cluster ${quote(member.cluster.name)} is in the mesh ${quote(mesh.name)}, but does not run Cilium.`,
-          hint: 'Give it cni: cilium({ … }), or take it out of the mesh.',
+          hint: `Give it cni: cilium({ … }), or take it out of the mesh. ${meshThatWouldWork(mesh.members)}`,
         })),
     ),
 };

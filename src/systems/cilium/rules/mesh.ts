@@ -1,7 +1,7 @@
 import type { Finding } from '../../../diagnostics/rule.js';
 import { quote } from '../../../diagnostics/wording.js';
-import { groupBy, isDefined, pairs } from '../../../util/collections.js';
-import { isOlderThan, tunnelPortOf, type CiliumMesh, type Installation } from '../resolve.js';
+import { groupBy, pairs } from '../../../util/collections.js';
+import { isOlderThan, tunnelPortOf, type Installation } from '../resolve.js';
 import { exampleMesh, installationsIn, type CiliumCheck, type Input } from './input.js';
 import { isUnsupported } from './installation.js';
 
@@ -89,34 +89,6 @@ const meshVersionSkew: CiliumCheck = {
   },
 };
 
-function* unlinked(mesh: CiliumMesh): Generator<Finding> {
-  const sites = [...new Set(mesh.members.map(({ site }) => site))].filter(isDefined);
-  for (const [a, b] of pairs(sites)) {
-    if (mesh.links.some((link) => link.sites.includes(a) && link.sites.includes(b))) continue;
-    yield {
-      at: mesh,
-      prop: ['members'],
-      message: `The mesh ${quote(mesh.name)} joins the sites ${quote(a.name)} and ${quote(b.name)}, which have no link.`,
-      hint: `Include link({ between: ['${a.name}', '${b.name}'], mtu: 1500 }) in the fleet, with the real MTU.`,
-    };
-  }
-}
-
-const noLinkBetweenSites: CiliumCheck = {
-  code: 'no-link-between-sites',
-  severity: 'error',
-  waivable: true,
-  why: 'Every node of a mesh talks to every other directly; no member relays for another. The link also gives the MTU, without which large packets can vanish.',
-  example: {
-    source: `const lyon = site({ name: 'lyon' })
-${exampleMesh(`'south', site: paris`, `'south', site: lyon`).source}`,
-    fix: [`'lyon' })`, `'lyon' })\nlink({ between: [paris, lyon], mtu: 1500 })`],
-  },
-  // A mistaken link may be the one that seems to be missing.
-  check: ({ meshes, plan }) =>
-    plan.links.some(({ sites }) => sites.length < 2) ? [] : meshes.flatMap((mesh) => [...unlinked(mesh)]),
-};
-
 const noMeshFailover: CiliumCheck = {
   code: 'no-mesh-failover',
   severity: 'warning',
@@ -152,10 +124,4 @@ app({ name: 'web', namespace: namespace({ name: 'site', clusters: [north, south]
   },
 };
 
-export const meshChecks: readonly CiliumCheck[] = [
-  meshVersionSkew,
-  mixedDatapaths,
-  mixedEncryption,
-  noLinkBetweenSites,
-  noMeshFailover,
-];
+export const meshChecks: readonly CiliumCheck[] = [meshVersionSkew, mixedDatapaths, mixedEncryption, noMeshFailover];

@@ -1,0 +1,37 @@
+import type { Check, Finding } from '../../diagnostics/rule.js';
+import { quote } from '../../diagnostics/wording.js';
+import { isDefined, pairs } from '../../util/collections.js';
+import type { Link, Mesh, Plan } from '../types.js';
+
+function* unlinked(mesh: Mesh, links: readonly Link[]): Generator<Finding> {
+  const sites = [...new Set(mesh.members.map(({ site }) => site))].filter(isDefined);
+  for (const [a, b] of pairs(sites)) {
+    if (links.some((link) => link.sites.includes(a) && link.sites.includes(b))) continue;
+    yield {
+      at: mesh,
+      prop: ['members'],
+      message: `The mesh ${quote(mesh.name)} joins the sites ${quote(a.name)} and ${quote(b.name)}, which have no link.`,
+      hint: `Include link({ between: ['${a.name}', '${b.name}'], mtu: 1500 }) in the fleet, with the real MTU.`,
+    };
+  }
+}
+
+export const noLinkBetweenSites: Check<Plan> = {
+  code: 'no-link-between-sites',
+  severity: 'error',
+  waivable: true,
+  why: 'Every member of a mesh talks to every other directly; none relays for another. The link also gives the MTU, without which large packets can vanish.',
+  example: {
+    source: `const lyon = site({ name: 'lyon' })
+const north = cluster({ name: 'north', site: paris, kubernetes: '1.34.3', podCidr: '10.3.0.0/16', cni: cilium({ install: false }) })
+const south = cluster({ name: 'south', site: lyon, kubernetes: '1.34.3', podCidr: '10.4.0.0/16', cni: cilium({ install: false }) })
+clusterMesh({ name: 'axis', members: [
+  { cluster: north, id: 3, address: '172.16.3.17' },
+  { cluster: south, id: 4, address: '172.16.4.17' },
+] })`,
+    fix: [`'lyon' })`, `'lyon' })\nlink({ between: [paris, lyon], mtu: 1500 })`],
+  },
+  // A mistaken link may be the one that seems to be missing.
+  check: ({ meshes, links }) =>
+    links.some(({ sites }) => sites.length < 2) ? [] : meshes.flatMap((mesh) => [...unlinked(mesh, links)]),
+};
