@@ -1,0 +1,132 @@
+import type { PropPath, Report } from '../../diagnostics/rule.js';
+import { kustomizationName } from '../../emit/layer.js';
+import { recordOf } from '../../model/handle.js';
+import type { Declared } from '../../model/read.js';
+import { complaintsOf, isOptionBag } from '../../model/schema/builders.js';
+import type { Source } from '../../model/source.js';
+import { parseCidr, type Cidr } from '../../net/addresses.js';
+import { nameOf, Registry } from '../../plan/registry.js';
+import type { Places } from '../../plan/topology.js';
+import type { Cluster, Link, Mesh, MeshAddresses, ServiceExports } from '../../plan/types.js';
+import { groupBy, isDefined, sortedBy } from '../../util/collections.js';
+import { valueAt } from '../../util/records.js';
+import { BROKER, OPERATOR_LAYER } from './names.js';
+import { memberShape, submarinerShape } from './schema.js';
+import type { GatewayNodeProps, SubmarinerMemberProps, SubmarinerProps } from './submariner.js';
+
+type MemberProp = keyof SubmarinerMemberProps;
+
+export interface Member extends Pick<SubmarinerMemberProps, 'cni' | 'corednsConfigMap'> {
+  readonly cluster: Cluster;
+  readonly id: string;
+  /** The cluster's IPv4 ranges, which are all that the mesh carries. Undefined after a reported mistake. */
+  readonly podCidr: Cidr | undefined;
+  readonly serviceCidr: Cidr | undefined;
+  readonly globalCidr: Cidr | undefined;
+  /** Empty where they are left to the bootstrap. */
+  readonly gateways: readonly GatewayNodeProps[];
+  /** Whether a prop was written at all, rightly or not. */
+  gives(prop: MemberProp): boolean;
+  /** Where a prop is written, or else the member itself. */
+  pathTo(prop: MemberProp): PropPath;
+}
+
+export interface SubmarinerMesh extends Mesh, Declared<SubmarinerProps> {
+  /** As listed, so a cluster may come twice. */
+  readonly listed: readonly Member[];
+  /** One for each of `members`. */
+  readonly entries: readonly Member[];
+  /** Undefined after a reported mistake. */
+  readonly broker: Cluster | undefined;
+  readonly brokerNamespace: string;
+  readonly globalnet: boolean;
+  /** The links between the members' sites. */
+  readonly links: readonly Link[];
+}
+
+/** The ranges that the other members route to this one. */
+export function routedRanges({ globalnet }: Pick<SubmarinerMesh, 'globalnet'>, member: Member): Cidr[] {
+  return (globalnet ? [member.globalCidr] : [member.podCidr, member.serviceCidr]).filter(isDefined);
+}
+
+export function peersOf({ entries }: SubmarinerMesh, member: Member): Member[] {
+  return sortedBy(entries, ({ cluster }) => cluster.name).filter((each) => each !== member);
+}
+
+function toMember(given: unknown, index: number, at: Declared<unknown>, places: Places): Member | undefined {
+  const props = isOptionBag(given) ? given : { cluster: given };
+  const gives = (prop: MemberProp): boolean => props[prop] !== undefined;
+  const pathTo = (prop: MemberProp): PropPath => ['members', index, ...(props === given && gives(prop) ? [prop] : [])];
+  const good = <Key extends MemberProp>(key: Key): SubmarinerMemberProps[Key] | undefined =>
+    complaintsOf(memberShape[key], props[key]).length === 0 ? (props[key] as SubmarinerMemberProps[Key]) : undefined;
+  const ref = good('cluster');
+  const cluster = ref === undefined ? undefined : places.clusterNames.find(ref, { at, prop: pathTo('cluster') });
+  if (!cluster) return undefined;
+  return {
+    cluster,
+    id: good('clusterId') ?? cluster.name,
+    podCidr: cluster.podCidrs.find(({ family }) => family === 4),
+    serviceCidr: cluster.serviceCidrs.find(({ family }) => family === 4),
+    globalCidr: parseCidr(good('globalCidr') ?? ''),
+    cni: good('cni'),
+    gateways: (good('gateways') ?? []).map((node) => (typeof node === 'string' ? { node } : node)),
+    corednsConfigMap: good('corednsConfigMap'),
+    gives,
+    pathTo,
+  };
+}
+
+function addressesOf(entries: readonly Member[], globalnet: boolean): Map<Cluster, MeshAddresses> {
+  const addresses = new Map<Cluster, MeshAddresses>();
+  for (const { cluster, podCidr, serviceCidr, globalCidr } of entries) {
+    const [pods, services] = globalnet ? [globalCidr, globalCidr] : [podCidr, serviceCidr];
+    if (pods && services) addresses.set(cluster, { pods: [pods], services: [services], exportsOnly: globalnet });
+  }
+  return addresses;
+}
+
+function lighthouse(entries: readonly Member[], appliesImports: boolean): ServiceExports {
+  return {
+    type: 'mcs',
+    mechanism: 'Lighthouse',
+    honours: ['local-first'],
+    servesClusterNames: true,
+    appliesImports,
+    idOf: (cluster) => entries.find((each) => each.cluster === cluster)?.id ?? cluster.name,
+    crdsFrom: () => kustomizationName(OPERATOR_LAYER),
+    exportedAnnotations: () => undefined,
+  };
+}
+
+function toMesh(declared: Declared<SubmarinerProps>, places: Places): SubmarinerMesh {
+  const { broker, brokerNamespace = BROKER, applyImports = false } = declared.props;
+  // One mistaken member leaves the others to be checked, so members are read from the props as they were given.
+  const given = valueAt(recordOf(declared.handle).props, 'members');
+  const list: unknown[] = Array.isArray(given) ? Array.from(given) : [];
+  const listed = list.map((member, index) => toMember(member, index, declared, places)).filter(isDefined);
+  const entries = [...groupBy(listed, ({ cluster }) => cluster).values()].map(([first]) => first);
+  const sites = new Set(entries.map(({ cluster }) => cluster.site));
+  const globalnet = list.some((member) => valueAt(member, 'globalCidr') !== undefined);
+  return {
+    ...declared,
+    name: nameOf(declared),
+    listed,
+    entries,
+    members: entries.map(({ cluster }) => cluster),
+    incomplete: listed.length === 0 || listed.length < list.length,
+    broker: broker === undefined ? undefined : places.clusterNames.find(broker, { at: declared, prop: ['broker'] }),
+    brokerNamespace,
+    globalnet,
+    links: places.links.filter((link) => link.sites.length === 2 && link.sites.every((site) => sites.has(site))),
+    discovery: lighthouse(entries, applyImports),
+    addresses: addressesOf(entries, globalnet),
+  };
+}
+
+export function resolveSubmariner(source: Source, places: Places, report: Report): SubmarinerMesh[] {
+  const meshes = source.all('submariner', submarinerShape).map((declared) => toMesh(declared, places));
+  const names = new Registry<SubmarinerMesh>('mesh', report);
+  for (const mesh of meshes) names.add(mesh.name, mesh);
+  names.refuseDuplicates();
+  return meshes;
+}
