@@ -1,0 +1,45 @@
+import { Command, Option } from 'commander';
+import { formatOption, parsePath, repeated, type Format } from '../options.js';
+import type { Session } from '../session.js';
+
+export interface DriftOptions {
+  readonly format: Format;
+  readonly declared?: true;
+  readonly exclude?: readonly string[];
+  readonly cluster?: string;
+  readonly live?: string;
+}
+
+const EXAMPLES = `
+Examples:
+  sitewright drift                                    what differs between the clusters of dist/, undeclared
+  sitewright drift --declared                         and what differs on purpose, with the reasons
+  sitewright drift --cluster paris --live dump.yaml   what differs between the tree and a running cluster`;
+
+export function driftCommand(session: Session): Command {
+  const command = new Command('drift')
+    .summary('find differences that nobody declared')
+    .description('Compares the clusters that share a namespace, or one cluster with a dump of what really runs in it.')
+    .argument(
+      '[path]',
+      'a generated tree, or a folder with a folder or file for each cluster (default: dist)',
+      parsePath,
+    )
+    .addOption(new Option('--declared', 'also list the declared differences, with their reasons').conflicts('live'))
+    .addOption(formatOption(['text', 'json']))
+    .addHelpText('after', EXAMPLES)
+    .optionsGroup('Against a running cluster:')
+    .option('--live <dump>', 'the output of "kubectl get -o yaml", or - for stdin', parsePath)
+    .option('--cluster <name>', 'the cluster that the dump is of')
+    .optionsGroup('For manifests that Sitewright did not write:')
+    .addOption(new Option('--exclude <glob>', 'leave out these files or folders').argParser(repeated).conflicts('live'))
+    // The other reading commands need it for the same folder. Here nothing else would make sense.
+    .addOption(new Option('--multi-cluster').hideHelp().conflicts('live'));
+  return command.action(async (path: string | undefined, options: DriftOptions) => {
+    if (options.cluster !== undefined && options.live === undefined) {
+      command.error("error: option '--cluster <name>' needs option '--live <dump>'");
+    }
+    command.error(`error: ${path ?? 'dist'} cannot be compared yet in ${session.cwd}`);
+    await Promise.resolve();
+  });
+}
