@@ -1,0 +1,48 @@
+import { isNetworkPolicy } from '../changes/kinds.js';
+import type { Cluster } from '../fleet/cluster.js';
+import type { Manifest } from '../input/types.js';
+
+/** Of any vendor, whether or not the reader knows what it means. */
+export function isPolicy(manifest: Manifest): boolean {
+  return isNetworkPolicy(manifest) || manifest.kind.endsWith('NetworkPolicy');
+}
+
+export function kindKey({ group, kind }: Manifest): string {
+  return `${group}/${kind}`;
+}
+
+/** What kubectl calls each kind of workload whose pods are there to stay, or to come back. */
+export const WORKLOADS: ReadonlyMap<string, string> = new Map([
+  ['apps/Deployment', 'deployments'],
+  ['apps/StatefulSet', 'statefulsets'],
+  ['apps/DaemonSet', 'daemonsets'],
+  ['batch/CronJob', 'cronjobs'],
+]);
+
+/** The kinds that lead traffic to a Service. */
+export function isRouting({ group, kind }: Manifest): boolean {
+  if (group === 'gateway.networking.k8s.io') return kind === 'Gateway' || kind.endsWith('Route');
+  return ['multicluster.x-k8s.io/ServiceExport', 'networking.k8s.io/Ingress'].includes(`${group}/${kind}`);
+}
+
+/** With the group, since Calico has `networkpolicies` too, and Istio has `gateways`. */
+function resourceOf({ group, kind }: Manifest): string {
+  return `${kind.toLowerCase().replace(/s$/, 'se').replace(/cy$/, 'cie')}s.${group}`;
+}
+
+/** Asks for all that is compared, and for no kind that the cluster may lack, since kubectl would then print nothing. */
+export function dumpCommand({ cilium, source }: Cluster): string {
+  const resources = new Set([
+    'namespaces',
+    'networkpolicies.networking.k8s.io',
+    ...(cilium ? ['ciliumnetworkpolicies.cilium.io', 'ciliumclusterwidenetworkpolicies.cilium.io'] : []),
+    'pods',
+    ...WORKLOADS.values(),
+    'services',
+    ...source.manifests
+      .filter((each) => isPolicy(each) || isRouting(each))
+      .map(resourceOf)
+      .sort(),
+  ]);
+  return `kubectl get ${[...resources].filter((each) => /^[a-z0-9.-]+$/.test(each)).join(',')} --all-namespaces -o yaml`;
+}
