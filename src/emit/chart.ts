@@ -41,6 +41,6 @@ export class CustomResource extends ApiObject {
   }
 
   override toJson(): KubeObject {
-    return { ...(super.toJson() as KubeObject), spec: this.spec };
+    return { ...(super.toJson() as KubeObject), ...(this.spec !== undefined && { spec: this.spec }) };
   }
 }

@@ -3,11 +3,13 @@ import type { App, Cluster, Placement, Plan } from '../plan/types.js';
 import type { Tree } from '../tree/tree.js';
 import { groupBy, isDefined, sortedBy } from '../util/collections.js';
 import { bootstrapReadme } from './bootstrap/readme.js';
+import { referenceFiles } from './exports.js';
 import { contentOf, fluxFiles, layerContents } from './flux.js';
 import { entriesOf, type Layer, type LayerFile } from './layer.js';
 import { dependencyNames, namespaceLayer } from './namespace-layer.js';
 import { networkPolicyDialect, notExpressible, widerThanDeclared } from './policy/network-policy.js';
 import type { Emitted } from './rules/emitted.js';
+import { checkExports, exportConflict, invalidExport } from './rules/exports.js';
 import { checkSystemNamespaces, duplicateObject, invalidObject } from './rules/objects.js';
 import { checkPodLabels, podSecurityViolation, selectorMatchesNothing } from './rules/pods.js';
 import { missingDecryption, plaintextSecret } from './rules/secrets.js';
@@ -30,6 +32,8 @@ export const emitRules: readonly Rule[] = [
   ...checks,
   alteredText,
   constructsFailed,
+  exportConflict,
+  invalidExport,
   invalidManifest,
   manifestNotFound,
   notExpressible,
@@ -63,7 +67,7 @@ function apiCallersIn(cluster: Cluster, { flows }: Plan): Set<App> {
 export function emit(plan: Plan, expansions: readonly Expansion[], report: Report): ClusterOutput[] {
   const manifests = new Manifests(report);
   const placementsIn = groupBy(plan.placements, ({ cluster }) => cluster);
-  return sortedBy(plan.clusters, ({ name }) => name).map((cluster) => {
+  const outputs = sortedBy(plan.clusters, ({ name }) => name).map((cluster) => {
     const contributions = expansions.map((each) => each.contribute(cluster, plan)).filter(isDefined);
     const dialect = contributions.find((each) => each.dialect)?.dialect ?? networkPolicyDialect(cluster, plan);
     const emitting = { plan, dialect, manifests, apiCallers: apiCallersIn(cluster, plan), report };
@@ -85,6 +89,8 @@ export function emit(plan: Plan, expansions: readonly Expansion[], report: Repor
     checkText(output, report);
     return { ...output, contributions, layers, roots };
   });
+  checkExports(outputs, report);
+  return outputs;
 }
 
 export function toTree(outputs: readonly ClusterOutput[]): Tree {
@@ -96,6 +102,9 @@ export function toTree(outputs: readonly ClusterOutput[]): Tree {
     for (const [path, content] of layers.flatMap(layerContents)) add(path, content);
     for (const [name, text] of contributions.flatMap((each) => Object.entries(each.bootstrapFiles))) {
       add(`bootstrap/${name}`, text);
+    }
+    for (const [path, text] of output.placements.flatMap((each) => referenceFiles(each, output.plan))) {
+      add(`reference/${path}`, text);
     }
     add('bootstrap/README.md', bootstrapReadme(output, contributions));
   }

@@ -4,8 +4,9 @@ import type { Report } from '../diagnostics/rule.js';
 import type { Labels } from '../model/common.js';
 import { enforcedLevel } from '../plan/namespaces.js';
 import type { App, Instance, Namespace, Placement, Plan } from '../plan/types.js';
-import { groupBy, sortedBy } from '../util/collections.js';
+import { groupBy, isDefined, sortedBy } from '../util/collections.js';
 import { freeId } from './chart.js';
+import { exportsIn, writeExports, writeImports } from './exports.js';
 import { writeHelmApp } from './helm.js';
 import { drawFile, kustomizationName, type Layer, type LayerFile } from './layer.js';
 import { NEVER_PRUNED } from './objects.js';
@@ -67,6 +68,9 @@ export function namespaceLayer(placement: Placement, emitting: Emitting): Layer 
   for (const policy of allPolicies) dialect.check(policy, report);
   const policies = groupBy(allPolicies, ({ app }) => app);
   const services = groupBy(placement.services, ({ app }) => app);
+  const discovery = exportsIn(placement, plan);
+  const exports = groupBy(placement.exports, ({ app }) => app);
+  const imports = groupBy(discovery?.appliesImports ? placement.imports : [], ({ app }) => app);
   const instances = new Map(placement.instances.map((instance) => [instance.app, instance]));
 
   function filesOf(app: App): LayerFile[] {
@@ -76,7 +80,11 @@ export function namespaceLayer(placement: Placement, emitting: Emitting): Layer 
       drawFile(`${app.name}.app.yaml`, drawing, (scope) => {
         if (instance) writePods(scope, instance, emitting);
         for (const service of sortedBy(services.get(app) ?? [], ({ name }) => name)) writeService(scope, service);
+        writeExports(scope, exports.get(app) ?? []);
       }),
+      ...(imports.has(app)
+        ? [drawFile(`${app.name}.import.yaml`, drawing, (scope) => writeImports(scope, imports.get(app) ?? []))]
+        : []),
       ...(instance && app.source === 'manifests' ? manifests.filesOf(instance) : []),
       ...(instance ? [constructsFile({ cluster, namespace, app }, report)] : []),
       drawFile(`${app.name}.policy.yaml`, drawing, (scope) => writePolicies(scope, policies.get(app) ?? [], dialect)),
@@ -84,9 +92,14 @@ export function namespaceLayer(placement: Placement, emitting: Emitting): Layer 
   }
 
   // An app whose name is mistaken or taken is reported as such, and would only clash again here.
-  const apps = [...new Set([...instances.keys(), ...services.keys()])].filter(({ source }) => source !== undefined);
+  const apps = [...new Set([...instances.keys(), ...services.keys(), ...imports.keys()])].filter(
+    ({ source }) => source !== undefined,
+  );
   const distinctApps = [...groupBy(apps, ({ name }) => name).values()].map(([first]) => first);
-  const crdsFrom = allPolicies.length > 0 && dialect.crdsFrom !== undefined ? [dialect.crdsFrom] : [];
+  const crdsFrom = [
+    allPolicies.length > 0 ? dialect.crdsFrom : undefined,
+    exports.size + imports.size > 0 ? discovery?.crdsFrom(cluster) : undefined,
+  ].filter(isDefined);
   const files = [
     drawFile('namespace.yaml', { place: { at: namespace } }, (scope) => {
       if (namespace.create) writeNamespace(scope, placement);

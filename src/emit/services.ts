@@ -1,6 +1,7 @@
 import { k8s } from 'cdk8s-plus-28';
 import type { Construct } from 'constructs';
 import { NAME_LABEL } from '../plan/apps.js';
+import { headlessName } from '../plan/services.js';
 import type { App, AppPort, Service } from '../plan/types.js';
 import { unlessEmpty } from '../util/collections.js';
 import { freeId } from './chart.js';
@@ -10,16 +11,16 @@ function servicePorts(ports: readonly AppPort[]): k8s.ServicePort[] | undefined 
   return unlessEmpty(ports)?.map((port) => ({ ...port, targetPort: k8s.IntOrString.fromNumber(port.targetPort) }));
 }
 
-export function writeService(scope: Construct, { name, app, selector, annotations }: Service): void {
+export function writeService(scope: Construct, { name, app, selector, annotations, isHeadless }: Service): void {
   new k8s.KubeService(scope, freeId(scope), {
     metadata: { name, labels: { [NAME_LABEL]: app.name }, annotations },
-    spec: { selector, ports: servicePorts(app.ports) },
+    spec: { clusterIp: isHeadless ? 'None' : undefined, selector, ports: servicePorts(app.ports) },
   });
 }
 
 /** Gives each pod of a StatefulSet a DNS name. Returns the Service's name. */
 export function writeHeadlessService(scope: Construct, app: App): string {
-  const name = `${app.name}-headless`;
+  const name = headlessName(app.name);
   new k8s.KubeService(scope, freeId(scope), {
     metadata: { name, labels: app.selector },
     spec: { clusterIp: 'None', selector: app.selector, ports: servicePorts(app.ports) },

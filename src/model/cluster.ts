@@ -30,6 +30,11 @@ export interface DnsProps {
    * @default 'cluster.local'
    */
   readonly domain?: string;
+  /**
+   * The version of CoreDNS, such as `'1.13.1'`. Cilium's `discovery: 'mcs'` needs 1.12.2.
+   * @default the one that comes with the cluster's Kubernetes
+   */
+  readonly corednsVersion?: string;
 }
 
 export interface ClusterProps extends Waivable {

@@ -4,12 +4,22 @@ import { createHandle, type Handle } from './handle.js';
 /** Text that holds addresses, so that it is known only once the calling cluster is. Compose it with `text`. */
 export type TextValue = Handle<'text' | 'address'>;
 
-/** An app's `host:port`, resolved for each calling cluster. Using it needs a flow to that port. */
-export interface Address extends Handle<'address'> {
+export interface HostAndPort extends Handle<'address'> {
   /** The host name alone. */
   readonly host: TextValue;
-  /** The Service port alone. */
+  /** The port alone. */
   readonly port: TextValue;
+}
+
+/** An app's `host:port`, resolved for each calling cluster. Using it needs a flow to that port. */
+export interface Address extends HostAndPort {
+  /** For a StatefulSet: the name that resolves to all of these pods' own addresses, with the port that they listen on. */
+  headless(): HostAndPort;
+  /**
+   * For a StatefulSet: one of its pods, counted from 0, with the port that it listens on.
+   * @example db.in(toulouse).address('sql').pod(0)
+   */
+  pod(ordinal: number): HostAndPort;
 }
 
 export interface AddressProps {
@@ -18,6 +28,8 @@ export interface AddressProps {
   readonly clusters?: readonly (Cluster | string)[];
   readonly portName?: string;
   readonly part?: 'host' | 'port';
+  readonly isHeadless?: true;
+  readonly pod?: number;
 }
 
 export interface TextProps {
@@ -32,9 +44,25 @@ function refuseString(): never {
 
 const OPAQUE = { toString: refuseString, toJSON: refuseString };
 
-export function createAddress(props: AddressProps, callee: (...args: never[]) => unknown): Address {
+type Callee = (...args: never[]) => unknown;
+
+function withParts<Members extends object>(
+  props: AddressProps,
+  callee: Callee,
+  members: Members,
+): HostAndPort & Members {
   const part = (part: AddressProps['part']): TextValue => createHandle('address', { ...props, part }, callee, OPAQUE);
-  return createHandle('address', props, callee, { ...OPAQUE, host: part('host'), port: part('port') });
+  return createHandle('address', props, callee, { ...OPAQUE, ...members, host: part('host'), port: part('port') });
+}
+
+export function createAddress(props: AddressProps, callee: Callee): Address {
+  function headless(): HostAndPort {
+    return withParts({ ...props, isHeadless: true }, headless, {});
+  }
+  function pod(ordinal: number): HostAndPort {
+    return withParts({ ...props, isHeadless: true, pod: ordinal }, pod, {});
+  }
+  return withParts(props, callee, { headless, pod });
 }
 
 /**

@@ -57,6 +57,19 @@ export function intersects(a: PortSet, b: PortSet): boolean {
   );
 }
 
+/** Undefined when nothing is left. */
+export function withoutPorts(set: PortSet, removed: PortSet): PortSet | undefined {
+  const cut = (range: PortRange, hole: PortRange): PortRange[] =>
+    range.protocol !== hole.protocol
+      ? [range]
+      : [
+          { ...range, last: Math.min(range.last, hole.first - 1) },
+          { ...range, first: Math.max(range.first, hole.last + 1) },
+        ].filter(({ first, last }) => first <= last);
+  const left = rangesOf(removed).reduce((kept, hole) => kept.flatMap((range) => cut(range, hole)), rangesOf(set));
+  return unionOf(left.map((range) => [range]));
+}
+
 export function formatPorts(set: PortSet): string {
   if (set === 'all') return 'all ports';
   return set.map(({ protocol, first, last }) => `${protocol}/${first}${first === last ? '' : `-${last}`}`).join(', ');

@@ -1,13 +1,14 @@
 import type { Rule } from '../diagnostics/rule.js';
-import { listOf, quote } from '../diagnostics/wording.js';
+import { countOf, listOf, quote } from '../diagnostics/wording.js';
 import { handlesIn, isHandle, type Handle } from '../model/handle.js';
 import { addressShape, textShape } from '../model/schema/flows.js';
 import { intersects, singlePort } from '../net/ports.js';
 import { podsOf, type FlowIndex } from './ends.js';
 import type { ResolvedFlows } from './flows.js';
 import { resolveName, resolvePods, type Resolving } from './references.js';
-import { isServed, type Services } from './services.js';
-import type { Instance, Place } from './types.js';
+import { headlessHost, serviceHost } from './host-names.js';
+import { hasPodNames, isServed, type Services } from './services.js';
+import type { App, Instance, Place } from './types.js';
 
 export const addressWithoutFlow: Rule = {
   code: 'address-without-flow',
@@ -23,7 +24,7 @@ app({ name: 'web', namespace: shop, image, env: { DB: db.address('sql') } })`,
 export const unclearAddress: Rule = {
   code: 'unclear-address',
   severity: 'error',
-  why: 'An address is one port of one Service, which leads either to every instance in the mesh or to a single one.',
+  why: "An address is one port of one Service, which leads either to every instance in the mesh or to a single one. The name of a pod needs a StatefulSet, and across clusters `discovery: 'mcs'`.",
   example: {
     source: `const db = app({ name: 'db', namespace: shop, image, ports: { sql: 5432, metrics: 9187 } })
 app({ name: 'web', namespace: shop, image, calls: [db.port('sql')], env: { DB: db.address() } })`,
@@ -35,6 +36,7 @@ export interface Addressing extends Resolving {
   readonly index: FlowIndex;
   readonly services: Services;
   readonly flows: ResolvedFlows;
+  readonly instances: ReadonlyMap<App, readonly Instance[]>;
 }
 
 /** The text of each address and template in the instance's props. One that is mistaken comes to nothing. */
@@ -51,7 +53,7 @@ export function resolveTexts(instance: Instance, addressing: Addressing): Map<Ha
 function resolveAddress(handle: Handle, caller: Instance, addressing: Addressing): string | undefined {
   const { source, index, services, flows, report } = addressing;
   const { props, faulty, origin } = source.propsOf(handle, 'address', addressShape);
-  const { of, clusters, portName, part } = props;
+  const { of, clusters, portName, part, pod, isHeadless } = props;
   if (faulty.size > 0 || of === undefined) return undefined;
   const place: Place = { at: { origin, waivers: caller.app.waivers } };
   const unclear = (message: string, hint: string): undefined =>
@@ -69,6 +71,10 @@ function resolveAddress(handle: Handle, caller: Instance, addressing: Addressing
       `The app ${quote(app.id)} has no Service.`,
       'An app needs ports to have one, and a CronJob never does.',
     );
+  if (isHeadless && !hasPodNames(app)) {
+    const message = `The app ${quote(app.id)} has no headless Service, so its pods have no names.`;
+    return app.faulty.has('kind') ? undefined : unclear(message, "Only an image app with kind: 'StatefulSet' has one.");
+  }
   const [port, another] = reference.namedPorts ?? app.ports;
   if (!port || another) {
     const hint = `Name one of: ${listOf(app.ports.map(({ name }) => name))}.`;
@@ -93,12 +99,29 @@ function resolveAddress(handle: Handle, caller: Instance, addressing: Addressing
     });
     return undefined;
   }
-  const [service, second] = services.provide(app, caller.cluster, allowed);
-  if (second !== undefined) {
-    const message = `In ${quote(caller.cluster.name)}, ${quote(caller.app.id)} may reach ${quote(app.id)} in some of its clusters, but not in one or in all.`;
+  const isEveryInstance = allowed.length === services.instancesFrom(app, caller.cluster).length;
+  const subject = `In ${quote(caller.cluster.name)}, ${quote(caller.app.id)} may reach ${quote(app.id)}`;
+  if (allowed.length > 1 && !isEveryInstance) {
+    const message = `${subject} in some of its clusters, but not in one or in all.`;
     return unclear(message, 'Choose one with in(cluster).address(), or let the flow reach every instance.');
   }
-  services.dial(app, caller.cluster);
-  const host = `${service}.${app.namespace.name}.svc.${caller.cluster.dns.domain}`;
-  return part === 'host' ? host : part === 'port' ? String(port.port) : `${host}:${port.port}`;
+  if (allowed.length > 1 && pod !== undefined) {
+    const message = `${subject} in several clusters, and each has a pod ${pod}.`;
+    return unclear(message, `Choose one with in(cluster).address().pod(${pod}).`);
+  }
+  const replicas = addressing.instances.get(app)?.find(({ cluster }) => cluster === allowed[0])?.props.replicas;
+  if (pod !== undefined && replicas !== undefined && pod >= replicas) {
+    const message = `${quote(app.id)} has ${countOf(replicas, 'replica')} in ${quote(allowed[0]?.name)}, so there is no pod ${pod}.`;
+    return unclear(message, 'Count the pods from 0, or raise replicas.');
+  }
+
+  const dialling = { app, from: caller.cluster, only: isEveryInstance ? undefined : allowed[0] };
+  const host = isHeadless ? headlessHost(dialling, pod, services) : serviceHost(dialling, services);
+  if (host === undefined) {
+    const message = `${subject} in another cluster, whose pods a global Service gives no names.`;
+    return unclear(message, "Set discovery: 'mcs' on the mesh, or use the plain address().");
+  }
+  // Nothing translates the port on the way to a pod's own address.
+  const number = isHeadless ? port.targetPort : port.port;
+  return part === 'host' ? host : part === 'port' ? String(number) : `${host}:${number}`;
 }

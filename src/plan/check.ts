@@ -7,9 +7,9 @@ import { overrideConflict } from './instances.js';
 import { unknownPort } from './references.js';
 import { registryRules } from './registry.js';
 import { duplicateApiEndpoint, oldKubernetes, severalMeshes, shareWithoutMesh } from './rules/clusters.js';
-import { importsOwnedByController } from './rules/exports.js';
+import { importsOwnedByController, portNotExported, shareNotHonoured } from './rules/exports.js';
 import { podCidrOverlap, serviceCidrOverlap } from './rules/mesh-ranges.js';
-import { noLinkBetweenSites } from './rules/meshes.js';
+import { noLinkBetweenSites, unusedMesh } from './rules/meshes.js';
 import { httpLimitIneffective } from './rules/http.js';
 import { checkDependencies, checkNamesakes, dependencyCycle, reservedNamespace } from './rules/namespaces.js';
 import { cidrInsideCluster, rangeOverlap } from './rules/ranges.js';
@@ -29,10 +29,13 @@ const checks: readonly Check<Plan>[] = [
   invalidWorkload,
   noLinkBetweenSites,
   oldKubernetes,
+  portNotExported,
   rangeOverlap,
   selectorOverlap,
   severalMeshes,
+  shareNotHonoured,
   shareWithoutMesh,
+  unusedMesh,
   reservedNamespace,
   undefinedValue,
   ineffectiveProp,

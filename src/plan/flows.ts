@@ -46,6 +46,7 @@ export interface Reach {
 export interface ResolvedFlows {
   readonly flows: readonly Flow[];
   readonly reaches: readonly Reach[];
+  readonly lacksFlows: boolean;
   /** Whether a reported mistake may have cost `caller` a flow. */
   mayLackFlows(caller: App): boolean;
 }
@@ -113,7 +114,7 @@ export function resolveFlows(calls: Iterable<Call>, scope: Scope, report: Report
     app.faulty.has('calls') ||
     app.faulty.has('overrides') ||
     [app, app.namespace, undefined].some((each) => shortOfFlows.has(each));
-  return { flows, reaches, mayLackFlows };
+  return { flows, reaches, mayLackFlows, lacksFlows: shortOfFlows.size > 0 || scope.apps.some(mayLackFlows) };
 }
 
 function subjectOf(reference: Reference | undefined): App | Namespace | undefined {

@@ -1,19 +1,24 @@
 import type { Labels } from '../model/common.js';
 import { unionOf, type PortSet } from '../net/ports.js';
 import { groupBy, sortedBy, sortedUnique } from '../util/collections.js';
+import { sightingsOf } from './crossings.js';
 import { nameOfEnd } from './ends.js';
 import type { Halves, Selected } from './halves.js';
 import { hasAll } from './selectors.js';
 import { DIRECTIONS } from './types.js';
-import type { App, Cluster, Direction, Directions, Flow, Placement, Policy, PolicyRule } from './types.js';
+import type { App, Cluster, Direction, Directions, Flow, Placement, Plan, Policy, PolicyRule } from './types.js';
 
 /** The policies of one namespace in one cluster, in the order in which they are written. */
-export function policiesOf(placement: Placement, halves: ReadonlyMap<Selected, Halves>): Policy[] {
+export function policiesOf(
+  placement: Placement,
+  halves: ReadonlyMap<Selected, Halves>,
+  meshOf: Plan['meshOf'],
+): Policy[] {
   const { cluster, namespace, denies } = placement;
   const instances = sortedBy(placement.instances, ({ app }) => app.name);
   const holdsResolver = namespace.name === cluster.dns.namespace;
   const rulesOf = (selected: Selected, direction: Direction): PolicyRule[] =>
-    mergeHalves(halves.get(selected)?.[direction] ?? [], direction);
+    mergeHalves(halves.get(selected)?.[direction] ?? [], direction, meshOf);
   const callsByName = (selected: Selected): boolean =>
     halves.get(selected)?.egress.some(({ to }) => to.type === 'fqdn') ?? false;
 
@@ -59,16 +64,26 @@ interface Extras {
 }
 
 /** One rule for each peer, and for each set of HTTP limits. */
-function mergeHalves(flows: readonly Flow[], direction: Direction): PolicyRule[] {
-  const side = direction === 'egress' ? 'to' : 'from';
-  const groups = groupBy(flows, (flow) => `${nameOfEnd(flow[side])}\n${JSON.stringify(flow.http ?? [])}`);
-  return sortedBy(groups, ([key]) => key).map(([, group]) => ({
-    peer: group[0][side],
+function mergeHalves(flows: readonly Flow[], direction: Direction, meshOf: Plan['meshOf']): PolicyRule[] {
+  const halves = flows.flatMap((flow) => {
+    const declared = direction === 'egress' ? flow.to : flow.from;
+    return sightingsOf(flow, direction, meshOf).map(({ peer, ports }) => {
+      const standsFor = peer === declared ? undefined : declared;
+      const key = `${nameOfEnd(declared)}\n${standsFor ? nameOfEnd(peer) : ''}${JSON.stringify(flow.http ?? [])}`;
+      return { key, flow, peer, standsFor, ports };
+    });
+  });
+  return sortedBy(
+    groupBy(halves, ({ key }) => key),
+    ([key]) => key,
+  ).map(([, group]) => ({
+    peer: group[0].peer,
+    standsFor: group[0].standsFor,
     ports: unionOf(group.map(({ ports }) => ports)) ?? group[0].ports,
-    http: group[0].http,
+    http: group[0].flow.http,
     watchesDns: false,
-    reasons: sortedUnique(group.map(({ reason }) => reason)),
-    flows: group,
+    reasons: sortedUnique(group.map(({ flow }) => flow.reason)),
+    flows: [...new Set(group.map(({ flow }) => flow))],
   }));
 }
 

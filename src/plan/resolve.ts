@@ -1,5 +1,6 @@
 import type { Report } from '../diagnostics/rule.js';
 import type { Source } from '../model/source.js';
+import { groupBy } from '../util/collections.js';
 import { resolveTexts } from './addresses.js';
 import { resolveApps, type Names } from './apps.js';
 import { declaredCalls } from './calls.js';
@@ -29,10 +30,11 @@ export function resolvePlan(source: Source, places: Places, meshes: readonly Mes
 
   const services = new Services(scope);
   for (const { app, from, to } of flows.reaches) services.provide(app, from, to);
-  const addressing = { source, names, report, index: new FlowIndex(flows.flows), services, flows };
+  const known = { index: new FlowIndex(flows.flows), instances: groupBy(instances, ({ app }) => app) };
+  const addressing = { ...known, source, names, report, services, flows };
   const texts = new Map(instances.map((instance) => [instance, resolveTexts(instance, addressing)]));
 
-  const placements = place(namespaces.items, instances, services.all());
+  const placements = place(namespaces.items, instances, services, meshOf);
   const halves = fileHalves(flows.flows, placements);
   return {
     ...scope,
@@ -41,8 +43,10 @@ export function resolvePlan(source: Source, places: Places, meshes: readonly Mes
     namespaces: namespaces.items,
     instances,
     flows: flows.flows,
+    lacksFlows: flows.lacksFlows,
     placements,
-    policies: new Map(placements.map((placement) => [placement, policiesOf(placement, halves)])),
+    exports: services.exports(),
+    policies: new Map(placements.map((placement) => [placement, policiesOf(placement, halves, meshOf)])),
     dependencies: resolveDependencies([...clusters, ...namespaces.items], namespaces),
     assumedServices: [...services.assumed.values()],
     texts,

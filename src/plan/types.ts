@@ -195,6 +195,15 @@ export interface Service {
   readonly cluster: Cluster;
   readonly selector: Labels;
   readonly annotations: Labels | undefined;
+  readonly isHeadless: boolean;
+}
+
+/** `annotations` are handed on to its imports. */
+export type ServiceExport = Omit<Service, 'selector'>;
+
+export interface ServiceImport extends ServiceExport {
+  /** Sorted, and as the cluster set calls them. */
+  readonly exporters: readonly string[];
 }
 
 /** The cluster's resolver pods, which need not be an app of the fleet. */
@@ -205,6 +214,8 @@ export interface ResolverPods {
 /** One half of one or more flows that share a peer. */
 export interface PolicyRule {
   readonly peer: End | ResolverPods;
+  /** The pods in another cluster that an address peer stands for. */
+  readonly standsFor?: End;
   readonly ports: PortSet;
   readonly http: readonly HttpRequest[] | undefined;
   /** Set on the DNS rules of pods that call an FQDN: the CNI learns the addresses from the answers. */
@@ -231,11 +242,13 @@ export interface Policy {
 export interface Placement {
   readonly namespace: Namespace;
   readonly cluster: Cluster;
-  /** True when the namespace is only here to hold the Services of apps that run in other clusters. */
+  /** True when the namespace is only here to hold or import the Services of apps that run in other clusters. */
   readonly guest: boolean;
   readonly denies: Directions;
   readonly instances: readonly Instance[];
   readonly services: readonly Service[];
+  readonly exports: readonly ServiceExport[];
+  readonly imports: readonly ServiceImport[];
 }
 
 export interface Topology {
@@ -251,7 +264,10 @@ export interface Plan extends Topology {
   readonly apps: readonly App[];
   readonly instances: readonly Instance[];
   readonly flows: readonly Flow[];
+  /** True when a reported mistake may have cost the fleet a flow. */
+  readonly lacksFlows: boolean;
   readonly placements: readonly Placement[];
+  readonly exports: readonly ServiceExport[];
   readonly policies: ReadonlyMap<Placement, readonly Policy[]>;
   /** The namespaces that must be healthy first. */
   readonly dependencies: ReadonlyMap<Namespace | Cluster, readonly Namespace[]>;

@@ -47,15 +47,20 @@ export class Output {
   }
 }
 
+/** Most tests need a mesh and no flow across it. Those about that warning call their mesh "idle". */
+function isOfInterest({ code, message }: Diagnostic): boolean {
+  return code !== 'unused-mesh' || message.includes('"idle"');
+}
+
 export function diagnosticsOf(root: Fleet): readonly Diagnostic[] {
-  return compile(root, { today: TODAY, expiry: 'error' }).diagnostics;
+  return compile(root, { today: TODAY, expiry: 'error' }).diagnostics.filter(isOfInterest);
 }
 
 /** Throws, with the diagnostics, unless the fleet compiles. */
 export function outputOf(root: Fleet): Output {
   const { diagnostics, output } = compile(root, { today: TODAY, expiry: 'error' });
   if (!output) throw new Error(diagnostics.map(({ code, message }) => `${code}: ${message}`).join('\n'));
-  return new Output(output.tree, diagnostics);
+  return new Output(output.tree, diagnostics.filter(isOfInterest));
 }
 
 export function build(...include: FleetProps['include']): Output {

@@ -5,6 +5,7 @@ import type { Labels } from '../../model/common.js';
 import { requireProp } from '../../model/read.js';
 import { cidrsOf, contains, outermost, type Cidr } from '../../net/addresses.js';
 import type { PortSet } from '../../net/ports.js';
+import { remoteRanges } from '../../plan/crossings.js';
 import { nameOfEnd } from '../../plan/ends.js';
 import { rulesIn } from '../../plan/policies.js';
 import type { Addresses, Cluster, Plan, PolicyRule } from '../../plan/types.js';
@@ -115,7 +116,11 @@ function portsOf(ports: PortSet): k8s.NetworkPolicyPort[] | undefined {
 
 /** NetworkPolicy, which every cluster without a dialect of its own gets. */
 export function networkPolicyDialect(cluster: Cluster, plan: Plan): PolicyDialect {
-  const fleetRanges = outermost(plan.clusters.flatMap(({ podCidrs, nodeCidrs }) => [...podCidrs, ...nodeCidrs]));
+  const fleetRanges = outermost([
+    ...plan.clusters.flatMap(({ podCidrs, nodeCidrs }) => [...podCidrs, ...nodeCidrs]),
+    // These lead to pods of the fleet too.
+    ...remoteRanges(cluster, plan.meshOf),
+  ]);
   const everywhere = cidrsOf(cluster.podCidrs.map(({ family }) => (family === 4 ? '0.0.0.0/0' : '::/0')));
 
   function peersOf({ peer }: PolicyRule): k8s.NetworkPolicyPeer[] {

@@ -13,8 +13,9 @@ const MOST_BYTES_OF_REASONS = 128 * 1024;
 const UNSEEN = /(?![\n\t])[\p{Control}\u202A-\u202E\u2066-\u2069\u2028\u2029\uFFFE\uFFFF]/gu;
 
 /** One line, or several of which the later ones are indented, so that a reason cannot pose as another rule's. */
-function reasonOf(direction: Direction, { peer, ports, http, reasons }: PolicyRule): string {
-  const name = peer.type === 'resolver' ? 'the resolver' : nameOfEnd(peer);
+function reasonOf(direction: Direction, { peer, standsFor, ports, http, reasons }: PolicyRule): string {
+  const written = peer.type === 'resolver' ? 'the resolver' : nameOfEnd(peer);
+  const name = standsFor ? `${nameOfEnd(standsFor)} as ${written}` : written;
   const rule = `${direction === 'egress' ? 'to' : 'from'} ${name} on ${formatPorts(ports)}${http ? ' (some requests)' : ''}`;
   const text = reasons
     .map((reason) => reason.trim().replaceAll('\r\n', '\n'))

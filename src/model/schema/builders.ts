@@ -102,8 +102,8 @@ export function recordOf(key: Schema, item: Schema | ((key: string) => Schema), 
 const limits = new WeakSet<Schema>();
 
 /** Optional, but never `undefined`: a typo or an import cycle would then lift the limit unnoticed. */
-export function limit(schema: Schema): Schema {
-  const hint = 'Look for a typo or an import cycle. To allow every request, leave the prop out.';
+export function limit(schema: Schema, otherwise: string = 'To allow every request, leave the prop out.'): Schema {
+  const hint = `Look for a typo or an import cycle. ${otherwise}`;
   const strict = judged((value, complain, delegate) =>
     value === undefined ? complain({ expected: 'given a value', hint }) : delegate(schema, value),
   );

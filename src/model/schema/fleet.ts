@@ -57,6 +57,7 @@ export const clusterShape: Shape<ClusterProps> = {
     port: is.portNumber.optional(),
     addresses: is.addressesOrCidrs.optional(),
     domain: is.objectName.optional(),
+    corednsVersion: is.matching('an exact version', /^v?\d+\.\d+\.\d+$/, "'1.13.1'").optional(),
   }).optional(),
   constructs: is.callback.optional(),
   dependsOn,

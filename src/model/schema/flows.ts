@@ -110,6 +110,8 @@ export const addressShape: Shape<AddressProps> = {
   clusters: pins,
   portName: is.anyText.optional(),
   part: z.any().optional(),
+  isHeadless: z.any().optional(),
+  pod: limit(is.wholeNumber(0), 'Write it like pod(0).'),
 };
 
 export const textShape: Shape<TextProps> = {

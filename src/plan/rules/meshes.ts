@@ -35,3 +35,41 @@ clusterMesh({ name: 'axis', members: [
   check: ({ meshes, links }) =>
     links.some(({ sites }) => sites.length < 2) ? [] : meshes.flatMap((mesh) => [...unlinked(mesh, links)]),
 };
+
+export const unusedMesh: Check<Plan> = {
+  code: 'unused-mesh',
+  severity: 'warning',
+  waivable: true,
+  why: 'A mesh ties its members together in certificates, versions, address plans and failures. That is worth it only for calls that cross between them.',
+  example: {
+    source: `const member = (name, id) => ({ id, address: '172.16.0.' + id, cluster: cluster({ name, site: paris,
+  kubernetes: '1.34.3', podCidr: '10.' + id + '.0.0/16', cni: cilium({ install: false }) }) })
+clusterMesh({ name: 'idle', members: [member('north', 3), member('south', 4)] })
+const blog = namespace({ name: 'blog', clusters: ['north', 'south'] })
+const api = app({ name: 'api', namespace: blog, image, ports: { http: 8080 } })
+app({ name: 'web', namespace: blog, image, calls: [api] })`,
+    fix: ['8080 }', `8080 }, share: 'local-first'`],
+  },
+  *check({ meshes, meshOf, flows, lacksFlows }) {
+    if (lacksFlows) return;
+    const crossed = new Set(
+      flows.map(({ from, to }) =>
+        from.type === 'pods' && to.type === 'pods' && from.cluster !== to.cluster ? meshOf.get(to.cluster) : undefined,
+      ),
+    );
+    for (const mesh of meshes) {
+      const isSound = !mesh.incomplete && mesh.members.every((member) => meshOf.get(member) === mesh);
+      if (!isSound || crossed.has(mesh)) continue;
+      const independent =
+        mesh.members.length === 1
+          ? 'a cluster on its own'
+          : `${mesh.members.length === 2 ? 'two' : mesh.members.length} independent clusters`;
+      yield {
+        at: mesh,
+        prop: ['name'],
+        message: `No flow crosses the mesh ${quote(mesh.name)}, so ${independent} would do.`,
+        hint: "Remove the mesh, and fail over by DNS or anycast with expose(). To call across it, give an app share: 'local-first'.",
+      };
+    }
+  },
+};

@@ -2,7 +2,7 @@ import type { Check, Finding, Subject } from '../../diagnostics/rule.js';
 import { quote } from '../../diagnostics/wording.js';
 import { contains, overlaps, type Cidr } from '../../net/addresses.js';
 import { pairs } from '../../util/collections.js';
-import type { Cluster, Plan } from '../types.js';
+import type { Cluster, Mesh, Plan } from '../types.js';
 
 export interface Range {
   readonly use: 'pod' | 'Service' | 'node' | 'load-balancer';
@@ -50,6 +50,11 @@ export function* overlapsWithin(
   }
 }
 
+/** False where each member's addresses are translated, and its own mean nothing to the others. */
+export function routesOwnRanges({ addresses }: Mesh): boolean {
+  return ![...(addresses?.values() ?? [])].some(({ exportsOnly }) => exportsOnly);
+}
+
 export const rangeOverlap: Check<Plan> = {
   code: 'range-overlap',
   severity: 'error',
@@ -60,7 +65,7 @@ export const rangeOverlap: Check<Plan> = {
   },
   check: ({ clusters, meshes }) =>
     overlapsWithin(
-      [...clusters.map((each) => [each]), ...meshes.map(({ members }) => members)],
+      [...clusters.map((each) => [each]), ...meshes.filter(routesOwnRanges).map(({ members }) => members)],
       (a, b) => a.use !== b.use,
     ),
 };
@@ -75,7 +80,8 @@ export const cidrInsideCluster: Check<Plan> = {
     for (const { from, to, place } of flows) {
       const [pods, addresses] = from.type === 'pods' ? [from, to] : [to, from];
       if (pods.type !== 'pods' || addresses.type !== 'cidr') continue;
-      const inside = (meshOf.get(pods.cluster)?.members ?? [pods.cluster])
+      const mesh = meshOf.get(pods.cluster);
+      const inside = (mesh && routesOwnRanges(mesh) ? mesh.members : [pods.cluster])
         .flatMap(rangesOfCluster)
         .filter(({ use, cluster }) => use === 'pod' || (use === 'Service' && cluster === pods.cluster));
       for (const cidr of addresses.ranges) {

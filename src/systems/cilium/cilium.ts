@@ -18,6 +18,27 @@ export interface LoadBalancerProps {
   readonly interfaces?: OneOrMany<string>;
 }
 
+export interface CrdSourceProps {
+  /**
+   * A mirror of the git repository, over `https://`.
+   * @default the project's own, on GitHub
+   */
+  readonly repository?: string;
+  /**
+   * The release.
+   * @default the one that this Cilium was made for
+   */
+  readonly tag?: string;
+}
+
+/** Each is installed only where it is needed. `false` means that you install it yourself. */
+export interface CrdsProps {
+  /** Those of the Gateway API, for `gateway()`. */
+  readonly gatewayApi?: boolean | CrdSourceProps;
+  /** Those of `discovery: 'mcs'`, which Cilium brings itself from 1.19. */
+  readonly mcsApi?: boolean | CrdSourceProps;
+}
+
 export interface CiliumProps extends Waivable {
   /** The chart's exact version, from 1.17 to 1.20, such as `'1.19.6'`. Required unless `install` is false. */
   readonly version?: string;
@@ -57,6 +78,8 @@ export interface CiliumProps extends Waivable {
   readonly kubeProxyReplacement?: boolean;
   /** The cluster's pool of load-balancer addresses. A mesh member's `address` comes from it. */
   readonly loadBalancer?: LoadBalancerProps;
+  /** Where Flux gets the CRDs that Cilium needs and its chart does not hold. */
+  readonly crds?: CrdsProps;
   /** Other Helm values. They may not contradict what the fleet implies, and their keys are not checked. */
   readonly values?: HelmValues;
 }

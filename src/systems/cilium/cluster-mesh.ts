@@ -17,10 +17,16 @@ export interface ClusterMeshProps extends Waivable {
   /** The clusters that it joins, in any order. */
   readonly members: readonly MemberProps[];
   /**
-   * How a shared app is found from other clusters.
+   * How a shared app is found from other clusters. `'mcs'` is the Multi-Cluster Services API: ServiceExports, and names
+   * in `clusterset.local`. It needs CoreDNS 1.12.2.
    * @default 'global-service': the usual Service name leads to every instance
    */
-  readonly discovery?: 'global-service';
+  readonly discovery?: 'global-service' | 'mcs';
+  /**
+   * With `'mcs'`, has Flux apply the expected ServiceImports, for a cluster set in which no controller creates them.
+   * @default false: they are only shown, in `reference/`
+   */
+  readonly applyImports?: boolean;
   /**
    * How long a cluster keeps calling the pods of a member that it has lost touch with, such as `'90s'`. `'0s'` is for
    * ever. It needs Cilium 1.19.

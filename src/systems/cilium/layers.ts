@@ -3,11 +3,13 @@ import type { ICiliumL2AnnouncementPolicy } from '@kubernetes-models/cilium/cili
 import type { Construct } from 'constructs';
 import { CustomResource } from '../../emit/chart.js';
 import { writeRelease } from '../../emit/helm.js';
-import { drawFile, kustomizationName, type Layer } from '../../emit/layer.js';
+import { drawFile, kustomizationName, type Layer, type LayerFile } from '../../emit/layer.js';
 import { NEVER_PRUNED } from '../../emit/objects.js';
+import { crdLayer } from '../../emit/upstream-crds.js';
 import type { HelmProps } from '../../model/helm.js';
 import { asList, sortedUnique, unlessEmpty } from '../../util/collections.js';
-import { isOlderThan, type Installation } from './resolve.js';
+import { isOlderThan, type Installation } from './installation.js';
+import { corednsFiles, MCS_CRDS, mcsCrdsOf, usesMcs } from './mcs.js';
 
 const RELEASE_LAYER = { section: 'platform', name: 'cilium' } as const;
 
@@ -21,7 +23,7 @@ export function chartOf({ props }: Installation): Pick<HelmProps, 'repository' |
   return { repository, chart: 'cilium', version: version.replace(/^v/, '') };
 }
 
-export function releaseLayer(installation: Installation, values: unknown): Layer {
+function releaseLayer(installation: Installation, values: unknown, crdLayers: readonly Layer[]): Layer {
   // The names are those of `helm install cilium -n kube-system`, so Flux finds that release and upgrades it in place.
   const metadata = { name: 'cilium', namespace: 'kube-system', annotations: NEVER_PRUNED };
   // Helm would wait for the mesh's address, which comes from a pool that in turn waits for this release.
@@ -37,8 +39,10 @@ export function releaseLayer(installation: Installation, values: unknown): Layer
     }),
   );
   // Waiting for the release itself would freeze every policy whenever an upgrade fails or the chart's host is down.
-  const supplies = ['ciliumnetworkpolicies.cilium.io'];
-  return { ...RELEASE_LAYER, files: [file], dependsOn: [], supplies, decrypts: false };
+  const bringsMcs = usesMcs(installation) && !isOlderThan(installation, 19);
+  const supplies = ['ciliumnetworkpolicies.cilium.io', ...(bringsMcs ? MCS_CRDS : [])];
+  // The operator looks for other projects' CRDs only when it starts, which a change of its values makes it do.
+  return { ...RELEASE_LAYER, files: [file], dependsOn: crdLayers.map(kustomizationName), supplies, decrypts: false };
 }
 
 function writePool(scope: Construct, installation: Installation): void {
@@ -57,9 +61,16 @@ function writePool(scope: Construct, installation: Installation): void {
   } satisfies ICiliumL2AnnouncementPolicy);
 }
 
-export function poolLayer(installation: Installation): Layer {
+function configLayers(installation: Installation): Layer[] {
   const place = { at: installation, prop: ['loadBalancer'] };
-  const file = drawFile('load-balancers.yaml', { place }, (scope) => writePool(scope, installation));
+  const pool = (): LayerFile => drawFile('load-balancers.yaml', { place }, (scope) => writePool(scope, installation));
+  const files = [...(installation.pool.length > 0 ? [pool()] : []), ...corednsFiles(installation)];
   const dependsOn = asList(crdsFrom(installation));
-  return { section: 'platform', name: 'cilium-config', files: [file], dependsOn, decrypts: false };
+  return files.length > 0 ? [{ section: 'platform', name: 'cilium-config', files, dependsOn, decrypts: false }] : [];
+}
+
+export function layersOf(installation: Installation, values: unknown): Layer[] {
+  const crdLayers = asList(mcsCrdsOf(installation)).map((crds) => crdLayer(crds, { at: installation }));
+  const release = installation.install ? [releaseLayer(installation, values, crdLayers)] : [];
+  return [...crdLayers, ...release, ...configLayers(installation)];
 }

@@ -10,7 +10,7 @@ import type { Labels } from '../../model/common.js';
 import { contains } from '../../net/addresses.js';
 import type { Cluster, Policy, PolicyRule } from '../../plan/types.js';
 import { unlessEmpty } from '../../util/collections.js';
-import type { CiliumFleet } from './resolve.js';
+import type { CiliumFleet } from './installation.js';
 
 const CLUSTER_LABEL = 'io.cilium.k8s.policy.cluster';
 const NAMESPACE_LABEL = 'io.kubernetes.pod.namespace';

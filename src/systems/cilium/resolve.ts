@@ -1,76 +1,19 @@
 import type { Report } from '../../diagnostics/rule.js';
-import type { Labels } from '../../model/common.js';
 import { recordOf } from '../../model/handle.js';
 import type { Declared } from '../../model/read.js';
 import { complaintsOf } from '../../model/schema/builders.js';
 import type { Source } from '../../model/source.js';
-import { cidrsOf, outermost, parseAddress, type Cidr } from '../../net/addresses.js';
+import { cidrsOf, outermost, parseAddress } from '../../net/addresses.js';
 import { nameOf, Registry } from '../../plan/registry.js';
 import type { Places } from '../../plan/topology.js';
-import type { Cluster, Link, Mesh, Sharing } from '../../plan/types.js';
+import type { Cluster, Mesh } from '../../plan/types.js';
 import { isDefined } from '../../util/collections.js';
 import { valueAt } from '../../util/records.js';
 import type { CiliumProps } from './cilium.js';
 import type { ClusterMeshProps, MemberProps } from './cluster-mesh.js';
+import { discoveryOf } from './discovery.js';
+import type { CiliumFleet, CiliumMesh, Installation, Member } from './installation.js';
 import { ciliumShape, clusterMeshShape, memberShape } from './schema.js';
-
-/** A part of a member is undefined after a reported mistake. */
-export interface Member {
-  readonly cluster: Cluster;
-  readonly id: number | undefined;
-  readonly address: Cidr | undefined;
-  /** Its place in `members`. */
-  readonly index: number;
-}
-
-export interface CiliumMesh extends Mesh, Declared<ClusterMeshProps> {
-  readonly entries: readonly Member[];
-  /** The links between the members' sites. */
-  readonly links: readonly Link[];
-}
-
-/** Cilium in one cluster. */
-export interface Installation extends Declared<CiliumProps> {
-  readonly cluster: Cluster;
-  /** What Cilium calls the cluster. */
-  readonly name: string;
-  readonly install: boolean;
-  /** The 19 of 1.19.6. Undefined where the version is not known. */
-  readonly minor: number | undefined;
-  /** These two are undefined where Cilium is managed elsewhere and nothing says. */
-  readonly routing: CiliumProps['routing'];
-  readonly encryption: CiliumProps['encryption'];
-  readonly pool: readonly Cidr[];
-  readonly mesh: CiliumMesh | undefined;
-}
-
-export interface CiliumFleet {
-  readonly installations: ReadonlyMap<Cluster, Installation>;
-  readonly meshes: readonly CiliumMesh[];
-}
-
-export function isOlderThan({ minor }: Installation, wanted: number): boolean {
-  return minor !== undefined && minor < wanted;
-}
-
-export function ownEntry({ mesh, cluster }: Installation): Member | undefined {
-  return mesh?.entries.find((member) => member.cluster === cluster);
-}
-
-/** The UDP port of the tunnel, where it is known that there is one. */
-export function tunnelPortOf({ routing, props }: Installation): number | undefined {
-  if (routing === undefined || routing === 'native') return undefined;
-  return Number(valueAt(props.values, 'tunnelPort')) || { vxlan: 8472, geneve: 6081 }[routing];
-}
-
-function serviceAnnotations({ share, hasPods }: Sharing): Labels {
-  return {
-    'service.cilium.io/global': 'true',
-    'service.cilium.io/affinity': share === 'local-first' ? 'local' : 'none',
-    // Pods that merely have the app's labels in a calling cluster must not be offered to the mesh.
-    ...(!hasPods && { 'service.cilium.io/shared': 'false' }),
-  };
-}
 
 /** One mistaken member leaves the others to be checked, so members are read from the props as they were given. */
 function membersOf(declared: Declared<ClusterMeshProps>, { clusterNames }: Places): (Member | undefined)[] {
@@ -88,14 +31,13 @@ function membersOf(declared: Declared<ClusterMeshProps>, { clusterNames }: Place
   });
 }
 
-function toMesh(declared: Declared<ClusterMeshProps>, places: Places): CiliumMesh {
+function toMesh(declared: Declared<ClusterMeshProps>, places: Places, discovery: Mesh['discovery']): CiliumMesh {
   const found = membersOf(declared, places);
   const entries = found.filter(isDefined);
   const members = [...new Set(entries.map(({ cluster }) => cluster))];
   const sites = new Set(members.map(({ site }) => site));
   const links = places.links.filter((link) => link.sites.length === 2 && link.sites.every((site) => sites.has(site)));
   const incomplete = found.includes(undefined);
-  const discovery = { type: 'global-service', serviceAnnotations } as const;
   return { ...declared, name: nameOf(declared), entries, members, links, incomplete, discovery };
 }
 
@@ -117,12 +59,14 @@ function toInstallation(declared: Declared<CiliumProps>, cluster: Cluster, mesh:
 }
 
 export function resolveCilium(source: Source, places: Places, report: Report): CiliumFleet {
+  const installations = new Map<Cluster, Installation>();
   const names = new Registry<CiliumMesh>('mesh', report);
-  const meshes = source.all('clusterMesh', clusterMeshShape).map((declared) => toMesh(declared, places));
+  const meshes = source
+    .all('clusterMesh', clusterMeshShape)
+    .map((declared) => toMesh(declared, places, discoveryOf(declared.props, installations)));
   for (const mesh of meshes) names.add(mesh.name, mesh);
   names.refuseDuplicates();
 
-  const installations = new Map<Cluster, Installation>();
   for (const cluster of places.clusters) {
     const { cni } = cluster.props;
     if (!cni || valueAt(cni, 'provider') !== 'cilium') continue;

@@ -1,10 +1,18 @@
 import { z } from 'zod';
 import { helmShape } from '../../model/schema/app.js';
-import { choice, listOf, oneOrMany, options, scalar, type Shape } from '../../model/schema/builders.js';
+import { choice, depending, listOf, oneOrMany, options, scalar, type Shape } from '../../model/schema/builders.js';
 import { isRe2 } from '../../model/schema/flows.js';
 import * as is from '../../model/schema/values.js';
-import type { CiliumProps, LoadBalancerProps } from './cilium.js';
+import type { CiliumProps, CrdSourceProps, CrdsProps, LoadBalancerProps } from './cilium.js';
 import type { ClusterMeshProps, MemberProps } from './cluster-mesh.js';
+
+const gitSource = options<CrdSourceProps>({
+  repository: is
+    .matching('an https:// URL', /^https:\/\/[\w.~%:/+-]+$/, "'https://git.example/mirrors/gateway-api'")
+    .optional(),
+  tag: is.matching('a git tag', /^\w[\w.+-]*$/, "'v1.4.1'").optional(),
+});
+const crdSource = depending((value) => (typeof value === 'boolean' ? is.flag : gitSource)).optional();
 
 export const ciliumShape: Shape<CiliumProps> = {
   version: is.matching('an exact version', /^v?\d+\.\d+\.\d+(-[a-z0-9.]+)?$/, "'1.19.6'").optional(),
@@ -20,6 +28,7 @@ export const ciliumShape: Shape<CiliumProps> = {
     announce: choice('l2').optional(),
     interfaces: oneOrMany(is.satisfying('an RE2 regular expression', isRe2, "'^eth[0-9]+$'")).optional(),
   }).optional(),
+  crds: options<CrdsProps>({ gatewayApi: crdSource, mcsApi: crdSource }).optional(),
   values: is.helmValues(false).optional(),
   waive: is.waive,
 };
@@ -34,7 +43,8 @@ export const memberShape: Shape<MemberProps> = {
 export const clusterMeshShape: Shape<ClusterMeshProps> = {
   name: is.dnsLabel(),
   members: listOf(options<MemberProps>(memberShape), 1),
-  discovery: choice('global-service').optional(),
+  discovery: choice('global-service', 'mcs').optional(),
+  applyImports: is.flag.optional(),
   cacheTTL: is.matching('a duration', /^(?=.)(\d{1,5}h)?(\d{1,6}m)?(\d{1,8}s)?$/, "'90s' or '2m'").optional(),
   maxConnectedClusters: scalar('255 or 511', z.literal([255, 511]), 'Write 255 or 511, without quotes.').optional(),
   authMode: choice('cluster', 'migration').optional(),

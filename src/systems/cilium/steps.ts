@@ -14,7 +14,8 @@ import {
   type CiliumFleet,
   type CiliumMesh,
   type Installation,
-} from './resolve.js';
+} from './installation.js';
+import { mcsSettings, mcsStepsAfterFlux, mcsStepsBeforeCilium, usesMcs } from './mcs.js';
 import { MESH_PORT, mergeSettings, meshSettings, usesSctp } from './values.js';
 
 export const VALUES_FILE = 'cilium-values.yaml';
@@ -102,9 +103,8 @@ function install(installation: Installation, plan: Plan): Step {
   const values = valuesOption(repositoryPath(plan, cluster, 'bootstrap', VALUES_FILE));
   const kubeProxy =
     props.kubeProxyReplacement === false ? 'needs kube-proxy' : 'replaces kube-proxy, so create the cluster without it';
-  const hook = isOlderThan(installation, 19)
-    ? ' Helm waits for a Job that makes certificates, so a node without taints must have joined.'
-    : '';
+  const job = isOlderThan(installation, 19) ? 'makes certificates' : usesMcs(installation) && 'configures CoreDNS';
+  const hook = job ? ` Helm waits for a Job that ${job}, so a node without taints must have joined.` : '';
   return {
     title: 'Install Cilium',
     body: [
@@ -139,7 +139,8 @@ function checkForeign(installation: Installation, fleet: CiliumFleet, plan: Plan
     l2announcements: props.loadBalancer?.announce && { enabled: true },
     sctp: usesSctp(installation, plan) ? { enabled: true } : undefined,
   };
-  const values = toYaml([mergeSettings(needed, mesh ? meshSettings(installation, mesh, fleet) : [])]).trimEnd();
+  const settings = [...(mesh ? meshSettings(installation, mesh, fleet) : []), ...mcsSettings(installation, plan)];
+  const values = toYaml([mergeSettings(needed, settings)]).trimEnd();
   return {
     title: 'Check the Cilium that is managed elsewhere',
     body: [
@@ -157,6 +158,7 @@ export function stepsBeforeFlux(installation: Installation, fleet: CiliumFleet, 
   return [
     ...(mesh ? [...firewall(installation, mesh), sharedCa(mesh)] : []),
     ...(installation.install && encryption === 'ipsec' ? [ipsecKey(installation)] : []),
+    ...mcsStepsBeforeCilium(installation),
     installation.install ? install(installation, plan) : checkForeign(installation, fleet, plan),
     ...(installation.install && mesh ? [SIGN_AGAIN] : []),
   ];
@@ -174,5 +176,5 @@ export function stepsAfterFlux(installation: Installation): Step[] {
     `${KUBECTL} get service clustermesh-apiserver`,
     `${KUBECTL} exec daemonset/cilium --container=cilium-agent -- cilium-dbg status --all-clusters`,
   );
-  return [{ title: 'Check the mesh', body: [text, checks] }];
+  return [{ title: 'Check the mesh', body: [text, checks] }, ...mcsStepsAfterFlux(installation)];
 }

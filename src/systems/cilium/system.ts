@@ -2,13 +2,15 @@ import { runChecks, type Report } from '../../diagnostics/rule.js';
 import { generatedYaml } from '../../emit/layer.js';
 import type { Contribution, System } from '../../emit/system.js';
 import type { Plan } from '../../plan/types.js';
-import { crdsFrom, poolLayer, releaseLayer } from './layers.js';
+import { crdsFrom, layersOf } from './layers.js';
 import { writePolicy } from './policy.js';
-import { resolveCilium, type CiliumFleet, type Installation } from './resolve.js';
+import type { CiliumFleet, Installation } from './installation.js';
+import { resolveCilium } from './resolve.js';
 import { addressChecks, checkMeshRanges, checkPoolRanges } from './rules/addresses.js';
 import { httpPathTooComplex } from './rules/http.js';
 import { checkInstallationProps, installationChecks } from './rules/installation.js';
 import { checkMemberProps, memberChecks } from './rules/members.js';
+import { checkImports, mcsChecks } from './rules/mcs.js';
 import { meshChecks } from './rules/mesh.js';
 import { checkPolicy } from './rules/policy.js';
 import { checkPrivateKeys, valuesChecks } from './rules/values.js';
@@ -20,12 +22,13 @@ const checks = [
   ...valuesChecks,
   ...memberChecks,
   ...meshChecks,
+  ...mcsChecks,
   ...addressChecks,
   httpPathTooComplex,
 ];
 
 function contribution(installation: Installation, fleet: CiliumFleet, plan: Plan, report: Report): Contribution {
-  const { install, pool } = installation;
+  const { install } = installation;
   const values = install ? helmValuesOf(installation, fleet, plan) : undefined;
   return {
     dialect: {
@@ -33,10 +36,7 @@ function contribution(installation: Installation, fleet: CiliumFleet, plan: Plan
       check: (policy) => checkPolicy(policy, installation, report),
       write: (scope, policy, metadata) => writePolicy(scope, policy, metadata, fleet),
     },
-    layers: [
-      ...(install ? [releaseLayer(installation, values)] : []),
-      ...(pool.length > 0 ? [poolLayer(installation)] : []),
-    ],
+    layers: layersOf(installation, values),
     bootstrapFiles: install ? { [VALUES_FILE]: generatedYaml([values]) } : {},
     facts: install ? {} : { cilium: unmanagedFacts(installation) },
     stepsBeforeFlux: stepsBeforeFlux(installation, fleet, plan),
@@ -55,6 +55,7 @@ export const ciliumSystem: System = {
         const input = { ...fleet, plan };
         checkInstallationProps(input, report);
         checkMemberProps(input, report);
+        checkImports(input, report);
         checkMeshRanges(input, report);
         checkPoolRanges(input, report);
         checkPrivateKeys(input, report);

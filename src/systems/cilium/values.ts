@@ -4,7 +4,8 @@ import { cidrsOf, prefixLength, type Cidr, type Family } from '../../net/address
 import { rulesIn } from '../../plan/policies.js';
 import type { Plan, PolicyRule } from '../../plan/types.js';
 import { isDefined, sortedBy } from '../../util/collections.js';
-import { isOlderThan, ownEntry, type CiliumFleet, type CiliumMesh, type Installation } from './resolve.js';
+import { isOlderThan, ownEntry, type CiliumFleet, type CiliumMesh, type Installation } from './installation.js';
+import { mcsDefaults, mcsSettings } from './mcs.js';
 
 export const MESH_PORT = 2379;
 
@@ -126,6 +127,7 @@ export function settingsOf(installation: Installation, fleet: CiliumFleet, plan:
     { hint: 'Rename the cluster: every policy names it.', values: { cluster: { name: installation.name } } },
     ...datapath(installation),
     ...(mesh ? meshSettings(installation, mesh, fleet) : []),
+    ...mcsSettings(installation, plan),
     ...when(props.loadBalancer?.announce, {
       hint: 'Change loadBalancer.announce in cilium().',
       values: { l2announcements: { enabled: true } },
@@ -176,6 +178,7 @@ function defaultsOf(installation: Installation): HelmValues {
       clustermesh: {
         policyDefaultLocalCluster: isOlderThan(installation, 18) ? undefined : true,
         apiserver: { tls: { auto } },
+        ...mcsDefaults(installation),
       },
     }),
   };

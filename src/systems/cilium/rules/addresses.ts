@@ -12,7 +12,7 @@ import {
 } from '../../../plan/rules/ranges.js';
 import { pairs } from '../../../util/collections.js';
 import { valueAt } from '../../../util/records.js';
-import type { Installation } from '../resolve.js';
+import type { Installation } from '../installation.js';
 import { exampleCluster, exampleMesh, type CiliumCheck, type Input } from './input.js';
 
 function overlapsInMeshes({ meshes }: Input, use: Range['use'], acrossSites: boolean = false): Iterable<Finding> {

@@ -1,7 +1,7 @@
 import type { Check, SourceExample } from '../../../diagnostics/rule.js';
 import type { Plan } from '../../../plan/types.js';
 import { isDefined } from '../../../util/collections.js';
-import type { CiliumFleet, CiliumMesh, Installation } from '../resolve.js';
+import type { CiliumFleet, CiliumMesh, Installation } from '../installation.js';
 
 export interface Input extends CiliumFleet {
   readonly plan: Plan;

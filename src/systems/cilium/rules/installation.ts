@@ -5,7 +5,7 @@ import { ineffectiveProp } from '../../../plan/rules/ineffective-props.js';
 import { toYaml } from '../../../tree/yaml.js';
 import { duplicates } from '../../../util/collections.js';
 import type { CiliumProps } from '../cilium.js';
-import { isOlderThan, type Installation } from '../resolve.js';
+import { isOlderThan, type Installation } from '../installation.js';
 import { exampleCluster, installationsIn, type CiliumCheck, type Input } from './input.js';
 
 /** Each prop that would do nothing, with what it needs. */

@@ -6,7 +6,7 @@ import { meshThatWouldWork } from '../../../plan/mesh-advice.js';
 import type { Place } from '../../../plan/types.js';
 import { duplicates } from '../../../util/collections.js';
 import { valueAt } from '../../../util/records.js';
-import type { CiliumMesh, Installation, Member } from '../resolve.js';
+import type { CiliumMesh, Installation, Member } from '../installation.js';
 import { exampleMesh, type CiliumCheck, type Input } from './input.js';
 
 function placeOf(mesh: CiliumMesh, { index }: Member, prop: keyof Member): Place {

@@ -1,7 +1,7 @@
 import type { Finding } from '../../../diagnostics/rule.js';
 import { quote } from '../../../diagnostics/wording.js';
 import { groupBy, pairs } from '../../../util/collections.js';
-import { isOlderThan, tunnelPortOf, type Installation } from '../resolve.js';
+import { isOlderThan, tunnelPortOf, type Installation } from '../installation.js';
 import { exampleMesh, installationsIn, type CiliumCheck, type Input } from './input.js';
 import { isUnsupported } from './installation.js';
 

@@ -8,7 +8,7 @@ import { cidrInsideCluster } from '../../../plan/rules/ranges.js';
 import type { Addresses, Place, Policy } from '../../../plan/types.js';
 import { asList } from '../../../util/collections.js';
 import { valueAt } from '../../../util/records.js';
-import { isOlderThan, type Installation } from '../resolve.js';
+import { isOlderThan, type Installation } from '../installation.js';
 
 /** Pod labels that Cilium leaves out of an identity, or sets itself. It matches them as prefixes. */
 const UNSELECTABLE =

@@ -5,7 +5,7 @@ import { clashes } from '../../../model/merge.js';
 import { formatPath } from '../../../model/read.js';
 import { asList } from '../../../util/collections.js';
 import { isPlainRecord, valueAt } from '../../../util/records.js';
-import type { Installation } from '../resolve.js';
+import type { Installation } from '../installation.js';
 import { settingsOf } from '../values.js';
 import { exampleCluster, type CiliumCheck, type Input } from './input.js';
 

@@ -1,0 +1,125 @@
+import { k8s } from 'cdk8s-plus-28';
+import { commands } from '../../emit/bootstrap/markdown.js';
+import { MCS_GROUP } from '../../emit/exports.js';
+import { drawFile, type LayerFile } from '../../emit/layer.js';
+import type { Step } from '../../emit/system.js';
+import { crdCommands, type UpstreamCrds } from '../../emit/upstream-crds.js';
+import type { Plan } from '../../plan/types.js';
+import { isOlderThan, upstreamCrds, type Installation } from './installation.js';
+import type { Setting } from './values.js';
+
+// What Cilium's Multi-Cluster Services need. From 1.19 the chart sees to the CRDs and to CoreDNS; before, we do.
+
+export const MCS_CRDS: readonly string[] = [`serviceexports.${MCS_GROUP}`, `serviceimports.${MCS_GROUP}`];
+
+export const LEAST_COREDNS = '1.12.2';
+
+export function usesMcs({ mesh }: Installation): boolean {
+  return mesh?.discovery.type === 'mcs';
+}
+
+/** Undefined where the chart or someone else installs them. */
+export function mcsCrdsOf(installation: Installation): UpstreamCrds | undefined {
+  if (!usesMcs(installation) || !isOlderThan(installation, 19)) return undefined;
+  // The first release whose exports can hand on annotations.
+  const defaults = { repository: 'https://github.com/kubernetes-sigs/mcs-api', tag: 'v0.2.0' };
+  return upstreamCrds(installation, 'mcsApi', { ...defaults, name: 'mcs-api', folder: 'config/crd', crds: MCS_CRDS });
+}
+
+export function mcsSettings(installation: Installation, { exports }: Plan): Setting[] {
+  if (!usesMcs(installation)) return [];
+  const { cluster, mesh } = installation;
+  const { namespace, domain } = cluster.dns;
+  const hasHeadless = exports.some((each) => each.isHeadless && mesh?.members.includes(each.cluster));
+  const clustermesh = isOlderThan(installation, 19)
+    ? { enableMCSAPISupport: true }
+    : { mcsapi: { enabled: true, corednsAutoConfigure: { coredns: { namespace, clusterDomain: domain } } } };
+  return [
+    { hint: "Set discovery in clusterMesh(), and the cluster's dns.", values: { clustermesh } },
+    {
+      hint: "Remove it: a shared StatefulSet's pods would have no names in the other clusters.",
+      values: { clustermesh: { enableEndpointSliceSynchronization: hasHeadless || undefined } },
+    },
+  ];
+}
+
+/** The user's own values may turn this off, for a CoreDNS that something else configures. */
+export function mcsDefaults(installation: Installation): Setting['values'] | undefined {
+  if (!usesMcs(installation) || isOlderThan(installation, 19)) return undefined;
+  return { mcsapi: { corednsAutoConfigure: { enabled: true } } };
+}
+
+/** Lets CoreDNS read the imports, where the chart does not. */
+export function corednsFiles(installation: Installation): LayerFile[] {
+  if (!usesMcs(installation) || !installation.install || !isOlderThan(installation, 19)) return [];
+  const metadata = { name: 'coredns-service-imports' };
+  const file = drawFile('coredns.yaml', { place: { at: installation } }, (scope) => {
+    const rules = [{ apiGroups: [MCS_GROUP], resources: ['serviceimports'], verbs: ['list', 'watch'] }];
+    new k8s.KubeClusterRole(scope, 'role', { metadata, rules });
+    new k8s.KubeClusterRoleBinding(scope, 'binding', {
+      metadata,
+      roleRef: { apiGroup: 'rbac.authorization.k8s.io', kind: 'ClusterRole', ...metadata },
+      subjects: [{ kind: 'ServiceAccount', name: 'coredns', namespace: installation.cluster.dns.namespace }],
+    });
+  });
+  return [file];
+}
+
+export function mcsStepsBeforeCilium(installation: Installation): Step[] {
+  if (!usesMcs(installation)) return [];
+  const kubectl = `kubectl --namespace ${installation.cluster.dns.namespace}`;
+  const crds = mcsCrdsOf(installation);
+  const check: Step = {
+    title: 'Check the version of CoreDNS',
+    body: [
+      `Names in \`clusterset.local\` need ${LEAST_COREDNS} or later, which kubeadm installs from Kubernetes 1.35. If this prints an older one, upgrade CoreDNS first.`,
+      commands(`${kubectl} get deployment coredns --output=jsonpath='{.spec.template.spec.containers[0].image}'`),
+    ],
+  };
+  const text = 'Cilium looks for them when it starts. Flux keeps them from then on.';
+  return [
+    check,
+    ...(crds ? [{ title: 'Install the Multi-Cluster Services CRDs', body: [text, crdCommands(crds)] }] : []),
+  ];
+}
+
+/** The Corefile belongs to whoever made the cluster, so Flux must not own it. */
+function corefileStep({ cluster, install }: Installation): Step {
+  const kubectl = `kubectl --namespace ${cluster.dns.namespace}`;
+  const role = 'coredns-service-imports';
+  const grant = [
+    `kubectl create clusterrole ${role} --verb=list,watch --resource=serviceimports.${MCS_GROUP}`,
+    `kubectl create clusterrolebinding ${role} --clusterrole=${role} --serviceaccount=${cluster.dns.namespace}:coredns`,
+  ];
+  const when = install ? 'Wait until `platform-cilium-config` is ready' : 'Skip this if Cilium has configured CoreDNS';
+  return {
+    title: 'Make CoreDNS serve clusterset.local',
+    body: [
+      `${when}: a CoreDNS that may not read the imports does not start. This adds the zone to its \`kubernetes\` block, unless it is there. Check it after each upgrade of Kubernetes, which may write the file anew.`,
+      commands(
+        ...(install ? [] : grant),
+        `corefile=$(${kubectl} get configmap coredns --output=jsonpath='{.data.Corefile}')`,
+        `test -n "$corefile" && printf '%s\\n' "$corefile" | awk '`,
+        `  $1 == "kubernetes" && !/clusterset\\.local/ && sub(/ *\\{ *$/, " clusterset.local {") {`,
+        `    $0 = $0 "\\n       multicluster clusterset.local"`,
+        `  } { print }' |`,
+        `  ${kubectl} create configmap coredns --from-file=Corefile=/dev/stdin --dry-run=client --output=json |`,
+        `  ${kubectl} patch configmap coredns --type=merge --patch-file=/dev/stdin`,
+        `${kubectl} rollout restart deployment/coredns`,
+      ),
+    ],
+  };
+}
+
+export function mcsStepsAfterFlux(installation: Installation): Step[] {
+  if (!usesMcs(installation)) return [];
+  const isAutomatic = installation.install && !isOlderThan(installation, 19);
+  const check: Step = {
+    title: 'Check the imports',
+    body: [
+      'Once every member has come this far, this lists one for each that the tree expects.',
+      commands(`kubectl get serviceimports.${MCS_GROUP} --all-namespaces`),
+    ],
+  };
+  return [...(isAutomatic ? [] : [corefileStep(installation)]), check];
+}
