@@ -1,3 +1,4 @@
+import { driftRules } from './analysis/drift/rules.js';
 import { faultRules } from './analysis/faults/rules.js';
 import { inputRules } from './analysis/input/rules.js';
 import { riskRules } from './analysis/risks/rules.js';
@@ -12,10 +13,11 @@ import { emptyFleet } from './model/source.js';
 import { planRules } from './plan/check.js';
 import { expired } from './plan/rules/expiry.js';
 import { ciliumSystem } from './systems/cilium/system.js';
+import { submarinerSystem } from './systems/submariner/system.js';
 import { publishRules } from './tree/rules.js';
 import { verifyRules } from './verify/rules.js';
 
-export const systems: readonly System[] = [ciliumSystem];
+export const systems: readonly System[] = [ciliumSystem, submarinerSystem];
 
 /** Every rule, under the headings of the rule reference. */
 export const rulesByTopic: Readonly<Record<string, readonly Rule[]>> = {
@@ -28,6 +30,7 @@ export const rulesByTopic: Readonly<Record<string, readonly Rule[]>> = {
   Publishing: publishRules,
   'Reading manifests': [...inputRules, unknownPeer, ...unevaluatedRules],
   'Faults in manifests': faultRules,
+  'Drift between sites': driftRules,
 };
 
 export const rules: readonly Rule[] = Object.values(rulesByTopic).flat();

@@ -1,5 +1,6 @@
 import type { RiskDetector } from './analysis/risks/types.js';
 import { ciliumRisks } from './systems/cilium/risks.js';
+import { submarinerRisks } from './systems/submariner/risks.js';
 
 /** Apart from the catalogue, because they see only manifests, and `diff` runs them without loading the emitter. */
-export const systemRisks: readonly RiskDetector[] = [ciliumRisks];
+export const systemRisks: readonly RiskDetector[] = [ciliumRisks, submarinerRisks];

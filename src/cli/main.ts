@@ -4,6 +4,7 @@ import { Command, CommanderError } from 'commander';
 import { printable } from '../render/printable.js';
 import { checkCommand } from './commands/check.js';
 import { diffCommand } from './commands/diff.js';
+import { driftCommand } from './commands/drift.js';
 import { explainCommand } from './commands/explain.js';
 import { flowsCommand } from './commands/flows.js';
 import { synthCommand } from './commands/synth.js';
@@ -17,6 +18,7 @@ const COMMANDS: readonly ((session: Session) => Command)[] = [
   flowsCommand,
   explainCommand,
   diffCommand,
+  driftCommand,
 ];
 
 function version(): string {
