@@ -82,6 +82,16 @@ export const hostNetworkPod: Rule = {
   },
 };
 
+export const partialRange: Rule = {
+  code: 'partial-range',
+  severity: 'warning',
+  why: "Across Submariner, policy knows another cluster's pods and Services only by address, and no manifest says which of them has which. So a flow is listed only where the rules allow that cluster's whole range.",
+  example: {
+    wrong: 'A rule admits `10.2.3.0/24`, and the pods of the other cluster are in `10.2.0.0/16`.',
+    right: 'Name the whole range, since a pod may get any address in it.',
+  },
+};
+
 export const unevaluatedRules: readonly Rule[] = [
   unsupportedPolicy,
   invalidPolicy,
@@ -90,4 +100,5 @@ export const unevaluatedRules: readonly Rule[] = [
   unknownPods,
   unknownNamespaceLabels,
   hostNetworkPod,
+  partialRange,
 ];

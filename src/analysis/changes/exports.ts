@@ -1,6 +1,6 @@
 import { sortedBy } from '../../util/collections.js';
+import { exportedAffinityOf, isServiceExport, sharingOf } from '../fleet/services.js';
 import type { Manifest, Snapshot } from '../input/types.js';
-import { textAt } from '../labels.js';
 import { pathOf } from '../notices.js';
 import { pairObjects, type ObjectPair } from './clusters.js';
 import { isCore } from './kinds.js';
@@ -14,28 +14,7 @@ export interface ExportChange {
   readonly message: string;
 }
 
-interface Sharing {
-  readonly offers: boolean;
-  readonly affinity: string;
-}
-
 type Wording = readonly [change: ExportChange['change'], says: string];
-
-function isServiceExport({ group, kind }: Manifest): boolean {
-  return kind === 'ServiceExport' && (group === 'multicluster.x-k8s.io' || group === 'net.gke.io');
-}
-
-/** Undefined unless the Service is global. Cilium still reads the older names of its annotations. */
-function sharingOf(service: Manifest | undefined): Sharing | undefined {
-  const annotation = (key: string): string | undefined => textAt(service?.body, 'metadata', 'annotations', key);
-  const setting = (name: string, older: string): string | undefined =>
-    (annotation(`service.cilium.io/${name}`) ?? annotation(`io.cilium/${older}`))?.toLowerCase();
-  if (setting('global', 'global-service') !== 'true') return undefined;
-  return {
-    offers: (setting('shared', 'shared-service') ?? 'true') === 'true',
-    affinity: setting('affinity', 'service-affinity') ?? 'none',
-  };
-}
 
 function globalServiceChange(pair: ObjectPair): Wording | undefined {
   const [before, after] = [sharingOf(pair.before), sharingOf(pair.after)];
@@ -55,7 +34,10 @@ function globalServiceChange(pair: ObjectPair): Wording | undefined {
 }
 
 function serviceExportChange({ before, after }: ObjectPair): Wording | undefined {
-  if (before && after) return undefined;
+  if (before && after) {
+    const [old, current] = [before, after].map(exportedAffinityOf);
+    return old === current ? undefined : ['changed', `changes the affinity that it exports, ${old} → ${current}`];
+  }
   return [after ? 'added' : 'removed', `is ${after ? 'now' : 'no longer'} exported to the cluster set (ServiceExport)`];
 }
 

@@ -1,25 +1,10 @@
 import { differ } from '../changes/fields.js';
-import type { Service, ServicePort } from '../fleet/services.js';
 import { mapRows, rowAt, type Relation } from '../flows/relation.js';
-import { backendsOf } from '../flows/service-ports.js';
+import { targetsOf } from '../flows/service-ports.js';
 import type { Population } from '../peers/population.js';
 import { Access } from '../sets/access.js';
-import { IdSet } from '../sets/id-set.js';
 import { compact, intersectRows, NO_ROW, rowOf, subtractRows, type Row } from '../sets/row.js';
 import type { Change } from './change.js';
-
-/** The pods behind a Service's port, each on its own number. */
-function targetsOf(
-  service: Service,
-  { protocol, target }: ServicePort,
-  cluster: string | undefined,
-  population: Population,
-): Row {
-  const pods = backendsOf(service, cluster, population) ?? IdSet.EMPTY;
-  const numbered =
-    typeof target === 'number' ? [[target, pods] as const] : population.byPortNumber(pods, { name: target, protocol });
-  return numbered.flatMap(([port, own]) => rowOf(own, Access.port(port, protocol)));
-}
 
 /** What lies behind the Service ports that lose their number, or in a mesh their name, and keep their target. */
 function changedPorts(old: Population, current: Population, part: 'port' | 'name'): Row {

@@ -3,9 +3,9 @@ import type { Fleet } from '../fleet/fleet.js';
 import type { Manifest, Notice } from '../input/types.js';
 import { describeManifest } from '../notices.js';
 import type { Caution } from '../risks/types.js';
-import { invalidPolicy, policyNotEnforced, unresolvedReference, unsupportedPolicy } from '../rules.js';
+import { invalidPolicy, partialRange, policyNotEnforced, unresolvedReference, unsupportedPolicy } from '../rules.js';
 
-const ABOUT_POLICY = [invalidPolicy, policyNotEnforced, unresolvedReference, unsupportedPolicy];
+const ABOUT_POLICY = [invalidPolicy, partialRange, policyNotEnforced, unresolvedReference, unsupportedPolicy];
 
 /** The head's notices, and those of the base that the head does not have. */
 export function unevaluatedIn(base: readonly Notice[], head: readonly Notice[]): Notice[] {

@@ -11,6 +11,7 @@ import type { Policy } from '../policy/types.js';
 import { hostNetworkPod, policyNotEnforced, unknownNamespaceLabels, unknownPods, unsupportedPolicy } from '../rules.js';
 import { networkOf, type Network } from './network.js';
 import { servicesIn, type Service } from './services.js';
+import { isSubmarinerRelease, submarinerSetupOf, type SubmarinerSetup } from './submariner.js';
 import { unseenRemarks } from './unseen.js';
 import { mayMakePods, podsOf, type Pod } from './workloads.js';
 
@@ -19,6 +20,7 @@ export interface Cluster extends Network {
   readonly name: string | undefined;
   readonly source: ClusterManifests;
   readonly cilium: CiliumSetup | undefined;
+  readonly submariner: SubmarinerSetup | undefined;
   /** Each namespace that holds something, with its Namespace object if there is one. */
   readonly namespaces: ReadonlyMap<string, Manifest | undefined>;
   readonly pods: readonly Pod[];
@@ -50,11 +52,11 @@ function assumedPods({ facts }: ClusterManifests, shown: readonly Pod[]): Pod[] 
   });
 }
 
-function remarksOn(manifest: Manifest, cilium: CiliumSetup | undefined): Remark[] {
+function remarksOn(manifest: Manifest, manifests: readonly Manifest[], cilium: CiliumSetup | undefined): Remark[] {
   const hint = 'Read the rendered objects, or a dump of the cluster.';
   if (mayMakePods(manifest))
     return [{ rule: unknownPods, says: 'is of an unknown kind, so its pods are not listed.', hint }];
-  if (isHelmRelease(manifest) && manifest !== cilium?.release) {
+  if (isHelmRelease(manifest) && manifest !== cilium?.release && !isSubmarinerRelease(manifest, manifests)) {
     return [{ rule: unknownPods, says: 'is not rendered, so the pods and policies of its chart are not seen.', hint }];
   }
   if (manifest !== cilium?.origin) return [];
@@ -109,7 +111,8 @@ export function readCluster(source: ClusterManifests, assumptions: Assumptions, 
   const policies = manifests.flatMap((manifest) => {
     const read = readPolicies(manifest, context);
     const unseen = unseenRemarks(manifest, manifests, isGenerated);
-    for (const remark of [...read.remarks, ...remarksOn(manifest, cilium), ...unseen]) remarks.push([manifest, remark]);
+    for (const remark of [...read.remarks, ...remarksOn(manifest, manifests, cilium), ...unseen])
+      remarks.push([manifest, remark]);
     return read.policies;
   });
   const asked = new Set(policies.flatMap(selectorsIn).flatMap((selector) => selector.map(({ trait }) => trait)));
@@ -126,16 +129,18 @@ export function readCluster(source: ClusterManifests, assumptions: Assumptions, 
   remarks.push(...unlabelledRemarks(namespaces, policies));
 
   const notices = remarks.map(([manifest, remark]) => noticeOn(manifest, name, remark));
+  const network = networkOf(source, cilium);
   return {
     name,
     source,
     cilium,
+    submariner: submarinerSetupOf(manifests, network),
     namespaces,
     pods,
     hostPods,
     services,
     policies,
     notices,
-    ...networkOf(source, cilium),
+    ...network,
   };
 }

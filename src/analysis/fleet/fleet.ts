@@ -1,14 +1,17 @@
 import type { Assumptions } from '../cilium-setup.js';
 import type { Notice, Snapshot } from '../input/types.js';
 import { textAt } from '../labels.js';
+import { noticeOn, type Remark } from '../notices.js';
 import { UNNAMED_CLUSTER } from '../policy/cilium-labels.js';
+import { unsupportedPolicy } from '../rules.js';
 import { readCluster, type Cluster } from './cluster.js';
+import { clashOf, sharesBroker, submarinerRemarks } from './submariner.js';
 
 /** A snapshot, read. */
 export interface Fleet {
   readonly snapshot: Snapshot;
   readonly clusters: readonly Cluster[];
-  /** For each cluster, those whose pods its own can reach at all, itself included. */
+  /** For each cluster, those whose pods its policies can name by label, itself included. */
   readonly reach: ReadonlyMap<Cluster, readonly Cluster[]>;
   readonly notices: readonly Notice[];
 }
@@ -18,13 +21,42 @@ export function ciliumNameOf({ cilium }: Cluster): string | undefined {
   return cilium && (cilium.name ?? UNNAMED_CLUSTER);
 }
 
-/** Cilium's own list of peers decides where there is one. Clusters that say nothing are taken to be meshed. */
+/** Cilium's own list of peers decides where there is one. Clusters that say nothing, of Submariner either, are taken to be meshed. */
 function connects(from: Cluster, to: Cluster, { isGenerated }: Snapshot): boolean {
   if (!from.cilium || !to.cilium) return false;
   if (from.cilium.peers) return from.cilium.peers.includes(ciliumNameOf(to) ?? '');
+  if (from.submariner && to.submariner) return false;
   if (!isGenerated) return true;
   const [own, other] = [from, to].map(({ source }) => textAt(source.facts.get('mesh')));
   return !from.cilium.release && own !== undefined && own === other;
+}
+
+/** The other members of its Submariner cluster set, as far as it has a tunnel to them. Policy knows them by address. */
+export function partnersOf(cluster: Cluster, { clusters, reach }: Pick<Fleet, 'clusters' | 'reach'>): Cluster[] {
+  const own = cluster.submariner;
+  if (!own) return [];
+  return clusters.filter(
+    (other) =>
+      other.submariner &&
+      !reach.get(cluster)?.includes(other) &&
+      sharesBroker(own, other.submariner) &&
+      !clashOf(own, other.submariner),
+  );
+}
+
+/** What a member leaves unsaid matters only beside another one. */
+function clusterSetNotices(cluster: Cluster, clusters: readonly Cluster[]): Notice[] {
+  const own = cluster.submariner;
+  const others = own ? clusters.filter((each) => each !== cluster && each.submariner) : [];
+  if (!own || others.length === 0) return [];
+  const clashes = others.flatMap(({ name, submariner }): Remark[] => {
+    const range = submariner && sharesBroker(own, submariner) && clashOf(own, submariner);
+    if (!range) return [];
+    const says = `has the range ${range.text}, which overlaps one of ${name}, so no flow is listed between the two.`;
+    const hint = 'Give each cluster ranges of its own, or a globalCidr of its own.';
+    return [{ rule: unsupportedPolicy, field: own.field, says, hint }];
+  });
+  return [...submarinerRemarks(own), ...clashes].map((remark) => noticeOn(own.origin, cluster.name, remark));
 }
 
 export function readFleet(snapshot: Snapshot, assumptions: Assumptions = {}): Fleet {
@@ -36,6 +68,9 @@ export function readFleet(snapshot: Snapshot, assumptions: Assumptions = {}): Fl
     snapshot,
     clusters,
     reach: new Map(clusters.map((cluster) => [cluster, clusters.filter((other) => isMeshed(cluster, other))])),
-    notices: [...snapshot.notices, ...clusters.flatMap(({ notices }) => notices)],
+    notices: [
+      ...snapshot.notices,
+      ...clusters.flatMap((cluster) => [...cluster.notices, ...clusterSetNotices(cluster, clusters)]),
+    ],
   };
 }

@@ -19,8 +19,18 @@ export interface Service {
   /** Empty for a Service whose endpoints are kept by hand. */
   readonly selector: LabelMap;
   readonly ports: readonly ServicePort[];
+  readonly type: string;
+  readonly isHeadless: boolean;
   /** Whether ClusterMesh merges it with its namesakes. */
   readonly isGlobal: boolean;
+  /** What offers it to the cluster set, by the Multi-Cluster Services API. */
+  readonly serviceExport: Manifest | undefined;
+}
+
+/** How a global Service takes part in ClusterMesh. */
+export interface Sharing {
+  readonly offers: boolean;
+  readonly affinity: string;
 }
 
 export function protocolAt(port: unknown): Protocol {
@@ -36,21 +46,43 @@ function portsOf({ body }: Manifest): ServicePort[] {
   });
 }
 
+export function isServiceExport({ group, kind }: Manifest): boolean {
+  return kind === 'ServiceExport' && (group === 'multicluster.x-k8s.io' || group === 'net.gke.io');
+}
+
+/** Undefined unless the Service is global. Cilium reads its annotations in any case, and by their older names too. */
+export function sharingOf(service: Manifest | undefined): Sharing | undefined {
+  const annotation = (key: string): string | undefined => textAt(service?.body, 'metadata', 'annotations', key);
+  const setting = (name: string, older: string): string | undefined =>
+    (annotation(`service.cilium.io/${name}`) ?? annotation(`io.cilium/${older}`))?.toLowerCase();
+  if (setting('global', 'global-service') !== 'true') return undefined;
+  return {
+    offers: (setting('shared', 'shared-service') ?? 'true') === 'true',
+    affinity: setting('affinity', 'service-affinity') ?? 'none',
+  };
+}
+
+/** The affinity that an export hands on to Cilium's imports. */
+export function exportedAffinityOf(serviceExport: Manifest | undefined): string {
+  const annotations = valueAt(serviceExport?.body, 'spec', 'exportedAnnotations');
+  return textAt(annotations, 'service.cilium.io/affinity')?.toLowerCase() ?? 'none';
+}
+
 export function servicesIn(manifests: readonly Manifest[]): Service[] {
+  const idOf = ({ namespace, name }: Manifest): string => `${namespace}/${name}`;
+  const exports = new Map(manifests.filter(isServiceExport).map((each) => [idOf(each), each]));
   return manifests
     .filter(({ group, kind }) => kind === 'Service' && group === '')
-    .map((manifest) => {
-      const annotations = valueAt(manifest.body, 'metadata', 'annotations');
-      return {
-        manifest,
-        name: manifest.name,
-        namespace: manifest.namespace ?? 'default',
-        labels: labelsAt(manifest.body, 'metadata', 'labels'),
-        selector: labelsAt(manifest.body, 'spec', 'selector'),
-        ports: portsOf(manifest),
-        isGlobal:
-          (textAt(annotations, 'service.cilium.io/global') ?? textAt(annotations, 'io.cilium/global-service')) ===
-          'true',
-      };
-    });
+    .map((manifest) => ({
+      manifest,
+      name: manifest.name,
+      namespace: manifest.namespace ?? 'default',
+      labels: labelsAt(manifest.body, 'metadata', 'labels'),
+      selector: labelsAt(manifest.body, 'spec', 'selector'),
+      ports: portsOf(manifest),
+      type: textAt(manifest.body, 'spec', 'type') || 'ClusterIP',
+      isHeadless: textAt(manifest.body, 'spec', 'clusterIP') === 'None',
+      isGlobal: sharingOf(manifest) !== undefined,
+      serviceExport: exports.get(idOf(manifest)),
+    }));
 }

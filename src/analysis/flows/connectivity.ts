@@ -1,9 +1,11 @@
 import { getOrAdd, groupBy } from '../../util/collections.js';
 import type { ClusterName } from '../peers/members.js';
 import type { IdSet } from '../sets/id-set.js';
-import { intersectRows, NO_ROW, restrict, type Row } from '../sets/row.js';
+import { compact, intersectRows, NO_ROW, restrict, type Row } from '../sets/row.js';
 import { effectOf, passing, type Effect, type Enforcement } from './enforcement.js';
 import type { Relation } from './relation.js';
+import { RemoteRanges } from './remote-ranges.js';
+import { Tunnels } from './tunnels.js';
 
 interface Admission extends Effect {
   readonly id: number;
@@ -31,6 +33,14 @@ export function connectivityOf(callers: Enforcement, callees: Enforcement = call
   const admitted = new Map<string, Row>();
   const joined = new Map<Row, Map<Row, Row>>();
   const fromOutside = new Map<Row, Row>();
+  const tunnels = new Tunnels(callers, callees);
+  const [remoteCallees, remoteCallers] = [new RemoteRanges(callers), new RemoteRanges(callees)];
+
+  function join(egress: Row, ingress: Row, cluster: ClusterName): Row {
+    const near = remoteCallees.without(intersectRows(egress, ingress), cluster, 'egress');
+    const far = tunnels.reachedFrom(cluster, egress);
+    return far.length === 0 ? near : compact([...near, ...far]);
+  }
 
   function outboundOf(id: number): Row {
     const { cluster } = universe.slot(id);
@@ -43,13 +53,15 @@ export function connectivityOf(callers: Enforcement, callees: Enforcement = call
     return getOrAdd(
       getOrAdd(joined, egress, () => new Map<Row, Row>()),
       ingress,
-      () => intersectRows(egress, ingress),
+      () => join(egress, ingress, cluster),
     );
   }
 
   function inboundOf(id: number): Row {
     const row = callees.rowOf('ingress', id);
-    return getOrAdd(fromOutside, row, () => restrict(row, universe.outside.all));
+    return getOrAdd(fromOutside, row, () =>
+      remoteCallers.without(restrict(row, universe.outside.all), universe.slot(id).cluster, 'ingress'),
+    );
   }
 
   return {

@@ -3,7 +3,9 @@ import type { Service, ServicePort } from '../fleet/services.js';
 import type { ContainerPort } from '../fleet/workloads.js';
 import type { Population } from '../peers/population.js';
 import { podsLabelled } from '../policy/selector.js';
-import type { IdSet } from '../sets/id-set.js';
+import { Access } from '../sets/access.js';
+import { IdSet } from '../sets/id-set.js';
+import { rowOf, type Row } from '../sets/row.js';
 
 /** A Service port that leads to another number on these pods, which do not listen on the Service's own. */
 export interface Translation {
@@ -23,6 +25,19 @@ export function targetOf({ target, protocol }: ServicePort, own: readonly Contai
   return typeof target === 'number'
     ? target
     : own.find((each) => each.name === target && each.protocol === protocol)?.port;
+}
+
+/** The pods behind a Service's port, each on its own number. */
+export function targetsOf(
+  service: Service,
+  { protocol, target }: ServicePort,
+  cluster: string | undefined,
+  population: Population,
+): Row {
+  const pods = backendsOf(service, cluster, population) ?? IdSet.EMPTY;
+  const numbered =
+    typeof target === 'number' ? [[target, pods] as const] : population.byPortNumber(pods, { name: target, protocol });
+  return numbered.flatMap(([port, own]) => rowOf(own, Access.port(port, protocol)));
 }
 
 /** By pod. */

@@ -43,5 +43,5 @@ export function isPolicyKind(kind: string): boolean {
 
 /** Whether losing or misreading an object of this kind changes who can reach whom. */
 export function bearsOnFlows(kind: string): boolean {
-  return WORKLOAD.test(kind) || isPolicyKind(kind) || kind === 'Namespace' || kind === 'Service';
+  return WORKLOAD.test(kind) || isPolicyKind(kind) || /^(?:Namespace|Service|ServiceExport|Submariner)$/.test(kind);
 }

@@ -1,7 +1,8 @@
 import { cidrsOf, type Cidr, type Family } from '../../net/addresses.js';
 import { getOrAdd, sortedUnique } from '../../util/collections.js';
 import type { Cluster } from '../fleet/cluster.js';
-import type { Fleet } from '../fleet/fleet.js';
+import { partnersOf, type Fleet } from '../fleet/fleet.js';
+import { rangesSeenOf } from '../fleet/submariner.js';
 import { EVERY_ENTITY, NODE_ENTITIES } from '../policy/cilium-peers.js';
 import { hostFinder } from '../policy/host-names.js';
 import type { PeerKind } from '../policy/types.js';
@@ -18,6 +19,10 @@ function rangesOf(peer: PeerKind): readonly Cidr[] {
 
 function ownRanges({ podRanges, nodeRanges }: Cluster): Cidr[] {
   return [...podRanges, ...nodeRanges];
+}
+
+function rangesInClusterSet({ submariner }: Cluster): readonly Cidr[] {
+  return submariner ? rangesSeenOf(submariner) : [];
 }
 
 /**
@@ -48,7 +53,7 @@ export class Outside {
     const clusters = fleets.flatMap((fleet) => fleet.clusters);
     const rules = clusters.flatMap(({ policies }) => policies.flatMap((policy) => policy.rules));
     const peers = [...rules.flatMap((rule) => rule.peers), ...others];
-    const named = peers.flatMap(rangesOf);
+    const named = [...peers.flatMap(rangesOf), ...clusters.flatMap(rangesInClusterSet)];
     const ranges = [
       ...EVERY_ADDRESS,
       ...named,
@@ -92,10 +97,11 @@ export class Outside {
     );
   }
 
-  /** Every address that is not a pod or a node of the fleet, for a cluster that can only say so in ranges. */
-  worldOf(cluster: Cluster, { clusters }: Fleet): IdSet {
+  /** Every address that is not a pod or a node of the fleet, nor behind a tunnel, for a cluster that can only say so in ranges. */
+  worldOf(cluster: Cluster, fleet: Fleet): IdSet {
     const families = EVERY_ADDRESS.filter(({ family }) => cluster.podRanges.some((range) => range.family === family));
-    return this.within(families).subtract(this.within(clusters.flatMap(ownRanges)));
+    const taken = [...fleet.clusters.flatMap(ownRanges), ...partnersOf(cluster, fleet).flatMap(rangesInClusterSet)];
+    return this.within(families).subtract(this.within(taken));
   }
 
   hostsMatching(pattern: string): IdSet {

@@ -49,7 +49,7 @@ export class Population {
     return this.index.select([...selector, { trait: HOME, operator: 'In', values: [cluster ?? ''] }]);
   }
 
-  /** The pods that those of a cluster could reach if no policy stood in the way. */
+  /** The pods that those of a cluster could reach if no policy stood in the way, other than by Submariner. */
   reachOf(name: ClusterName): IdSet {
     return getOrAdd(this.sets, JSON.stringify(['reach', name]), () => {
       const cluster = this.clusters.get(name);

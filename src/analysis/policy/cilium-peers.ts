@@ -59,13 +59,23 @@ function unresolved(field: Field, what: string): PeerKind[] {
   return [];
 }
 
-/** Labels from another source than Kubernetes, of which only `reserved:NAME` alone has a plain meaning. */
-function foreignLabels(field: Field, written: readonly Requirement[]): PeerKind[] {
+/** Of the labels from another source than Kubernetes, only `reserved:NAME` alone has a plain meaning. */
+function reservedNameOf(written: readonly Requirement[]): string | undefined {
   const [only] = written;
   const name = [...ENTITIES, 'world', 'all'].find((each) => only?.trait === `reserved:${each}`);
   const isPlain =
     written.length === 1 && (only?.operator === 'Exists' || (only?.operator === 'In' && only.values.includes('')));
-  return name && isPlain ? entityPeers(name) : unsupported(field);
+  return isPlain ? name : undefined;
+}
+
+function foreignLabels(field: Field, written: readonly Requirement[]): PeerKind[] {
+  const name = reservedNameOf(written);
+  return name ? entityPeers(name) : unsupported(field);
+}
+
+/** Whether it means the proxy that serves Cilium's Gateways and Ingresses, and nothing else. */
+export function selectsIngressProxy(written: readonly Requirement[]): boolean {
+  return reservedNameOf(written) === 'ingress';
 }
 
 export function hasForeignLabels(written: readonly Requirement[]): boolean {

@@ -4,7 +4,7 @@ import { textAt } from '../labels.js';
 import { unsupportedPolicy } from '../rules.js';
 import { Access } from '../sets/access.js';
 import { checkClusterName, ciliumSelector } from './cilium-labels.js';
-import { hasForeignLabels, PEER_READERS, type PeerReader } from './cilium-peers.js';
+import { hasForeignLabels, PEER_READERS, selectsIngressProxy, type PeerReader } from './cilium-peers.js';
 import { ciliumPorts, noteNarrowing } from './cilium-ports.js';
 import type { Context } from './context.js';
 import type { Field } from './field.js';
@@ -89,6 +89,13 @@ function policiesOf(spec: Field, manifest: Manifest, context: Context): Policy[]
   if (nodes.isSet && namespace !== undefined) nodes.refuse('is for the cluster-wide kind only', 'Change the kind.');
 
   const written = selector.selector();
+  // Who may call the proxy changes no flow of a pod. What the proxy may call does.
+  if (
+    namespace === undefined &&
+    selectsIngressProxy(written) &&
+    rules.every(({ direction }) => direction === 'ingress')
+  )
+    return [];
   if (nodes.isSet || hasForeignLabels(written)) {
     const says = 'applies to nodes or to reserved endpoints, and only policy on pods is read.';
     (nodes.isSet ? nodes : selector).remark({ rule: unsupportedPolicy, says, hint: 'Judge it by hand.' });

@@ -123,6 +123,12 @@ export class Access {
     );
   }
 
+  /** What passes on one port, on the port that it is translated to. */
+  movedTo(target: Access): Access {
+    if (this.isEmpty) return this;
+    return this.limits.length === 0 ? target : target.limitedTo(this.limits.map(([kind]) => kind));
+  }
+
   overlaps(other: Access): boolean {
     return !this.intersect(other).isEmpty;
   }
