@@ -10,10 +10,12 @@ import { describeAccess } from '../analysis/sets/access.js';
 import { accessAt, peersIn, type Row } from '../analysis/sets/row.js';
 import type { Report, Rule } from '../diagnostics/rule.js';
 import { countOf, quote } from '../diagnostics/wording.js';
+import { nameOfEnd } from '../plan/ends.js';
 import type { Place, Plan } from '../plan/types.js';
 import { withoutWaivers, type Author, type Authors } from './authors.js';
 import type { Blame, Culprit } from './blame.js';
 import type { Absence, Mismatch } from './mismatches.js';
+import type { BrokenPath } from './paths.js';
 import { blockedFlow, undeclaredAccess, unreadablePolicy, wrongIsolation } from './rules.js';
 
 const OUR_BUG = 'This is a bug in Sitewright. Please report it, with the source.';
@@ -57,6 +59,13 @@ export class Reporter {
       ? [blockedFlow, `the manifests hold no pod with the labels of ${quote(app.id)}, so its flows apply to nothing.`]
       : [wrongIsolation, `the manifests hold nothing of ${quote(namespace.name)}, so its pods are not isolated.`];
     this.report(rule, { at: withoutWaivers(app ?? namespace), cluster: cluster.name, message, hint: OUR_BUG });
+  }
+
+  broken({ flow, lack }: BrokenPath): void {
+    if (!this.isNew(lack)) return;
+    const { at, prop } = flow.place;
+    const message = `The manifests ${lack}, so a declared call from ${nameOfEnd(flow.from)} fails.`;
+    this.report(blockedFlow, { at: withoutWaivers(at), prop, message, hint: OUR_BUG });
   }
 
   mismatch(mismatch: Mismatch): void {

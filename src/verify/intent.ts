@@ -6,11 +6,9 @@ import { podsLabelled } from '../analysis/policy/selector.js';
 import type { PeerKind } from '../analysis/policy/types.js';
 import { Access } from '../analysis/sets/access.js';
 import { IdSet } from '../analysis/sets/id-set.js';
-import { requestKind } from '../analysis/sets/requests.js';
 import { compact, rowOf, type Row } from '../analysis/sets/row.js';
 import type { Labels } from '../model/common.js';
 import { cidrsOf, type Cidr } from '../net/addresses.js';
-import { rangesOf } from '../net/ports.js';
 import { selectorIndex } from '../plan/selectors.js';
 import {
   DIRECTIONS,
@@ -23,6 +21,7 @@ import {
   type Pods,
 } from '../plan/types.js';
 import { getOrAdd, groupBy } from '../util/collections.js';
+import { accessOf, addressRulesOf, crossingOf, othersSeenFrom, type Crossing } from './by-address.js';
 
 // What the source asks for, in the reader's terms. It comes from the flows alone, never from the planned policies.
 
@@ -49,7 +48,7 @@ function blocks(ranges: readonly Cidr[], except: readonly Cidr[] = []): PeerKind
 }
 
 /** A cluster without a CNI of its own knows the world, the nodes and the API server only by address. */
-function peersOf(end: Outside, cluster: Cluster, { clusters }: Plan): PeerKind[] {
+function peersOf(end: Outside, cluster: Cluster, plan: Plan): PeerKind[] {
   const hasEntities = cluster.props.cni !== undefined;
   switch (end.type) {
     case 'cidr':
@@ -69,20 +68,22 @@ function peersOf(end: Outside, cluster: Cluster, { clusters }: Plan): PeerKind[]
     case 'world': {
       if (hasEntities) return blocks(EVERY_ADDRESS);
       const families = EVERY_ADDRESS.filter(({ family }) => cluster.podCidrs.some((own) => own.family === family));
-      return blocks(
-        families,
-        clusters.flatMap(({ podCidrs, nodeCidrs }) => [...podCidrs, ...nodeCidrs]),
-      );
+      return blocks(families, [
+        ...plan.clusters.flatMap(({ podCidrs, nodeCidrs }) => [...podCidrs, ...nodeCidrs]),
+        ...othersSeenFrom(cluster, plan).flatMap(([, { pods, services }]) => [...pods, ...services]),
+      ]);
     }
   }
 }
 
 /** The declared peers that are not pods. The reader must tell them apart even if no policy names them. */
 export function outsidePeersOf(plan: Plan): PeerKind[] {
-  return plan.flows.flatMap(({ from, to }) => {
+  const members = plan.meshes.flatMap(({ addresses }) => [...(addresses?.values() ?? [])]);
+  const ends = plan.flows.flatMap(({ from, to }) => {
     if (from.type === 'pods') return to.type === 'pods' ? [] : peersOf(to, from.cluster, plan);
     return to.type === 'pods' ? peersOf(from, to.cluster, plan) : [];
   });
+  return [...ends, ...members.flatMap(({ pods, services }) => blocks([...pods, ...services]))];
 }
 
 /** Pods that carry an app's selector are that app's, whether or not a manifest shows them. */
@@ -95,11 +96,6 @@ export function appsKnownTo({ placements }: Plan): IsKnown {
   );
   return ({ cluster, pod }) =>
     (byPlace.get(`${cluster}/${pod.namespace}`)?.(Object.fromEntries(pod.labels)).length ?? 0) > 0;
-}
-
-function accessOf({ ports, http }: Flow): Access {
-  const access = Access.ports(rangesOf(ports));
-  return http ? access.limitedTo(http.map((request) => requestKind(request))) : access;
 }
 
 export class Intent {
@@ -143,7 +139,13 @@ export class Intent {
     );
   }
 
-  private idsOf(end: End, cluster: Cluster): IdSet {
+  /** One half of a flow between clusters that know each other only by address. */
+  byAddress(crossing: Crossing, direction: Direction): Row {
+    const { outside } = this.universe;
+    return addressRulesOf(crossing, direction).flatMap(({ ranges, access }) => rowOf(outside.within(ranges), access));
+  }
+
+  idsOf(end: End, cluster: Cluster): IdSet {
     if (end.type === 'pods') return this.podsOf(end);
     const { outside } = this.universe;
     const ids = IdSet.union(
@@ -166,9 +168,12 @@ export class Intent {
 
   private halfOf(flow: Flow, direction: Direction): (Wish & { subjects: IdSet })[] {
     const [own, other] = direction === 'egress' ? [flow.from, flow.to] : [flow.to, flow.from];
-    return own.type === 'pods'
-      ? [{ subjects: this.podsOf(own), peers: this.idsOf(other, own.cluster), access: accessOf(flow), flow }]
-      : [];
+    if (own.type !== 'pods') return [];
+    const crossing = crossingOf(flow, this.plan);
+    const row = crossing
+      ? this.byAddress(crossing, direction)
+      : [{ peers: this.idsOf(other, own.cluster), access: accessOf(flow) }];
+    return row.map((term) => ({ ...term, subjects: this.podsOf(own), flow }));
   }
 
   /** Every pod of the fleet's namespaces may query the resolver, and the resolver answers its whole cluster. */

@@ -1,25 +1,26 @@
 import type { Universe } from '../analysis/peers/universe.js';
 import { hostNetworkPod } from '../analysis/rules.js';
 import { IdSet } from '../analysis/sets/id-set.js';
-import { countOf, listOf } from '../diagnostics/wording.js';
+import { countOf, listOf, quote, sentenceList } from '../diagnostics/wording.js';
 import { recordOf } from '../model/handle.js';
 import { nameOfEnd } from '../plan/ends.js';
 import { DIRECTIONS, type Cluster, type Flow, type Plan } from '../plan/types.js';
 import { groupBy, sortedUnique } from '../util/collections.js';
 import { valueAt } from '../util/records.js';
 import type { Intent } from './intent.js';
+import type { Widening } from './wider.js';
 
 /** As `flows` counts them: one for each pair of peers, without DNS, stand-ins and a workload's flow to itself. */
 function declaredCount(intent: Intent, universe: Universe): number {
   const workloads = universe.inZone('workload');
-  const flowsOf = (direction: 'ingress' | 'egress', id: number): { flow: Flow; peers: IdSet }[] =>
-    intent
-      .wishesOf(direction, id)
-      .flatMap(({ wishes }) => wishes.flatMap(({ flow, peers }) => (flow ? [{ flow, peers }] : [])));
+  const flowsOf = (direction: 'ingress' | 'egress', id: number): Flow[] =>
+    intent.wishesOf(direction, id).flatMap(({ wishes }) => wishes.flatMap(({ flow }) => flow ?? []));
   return [...workloads].reduce((sum, id) => {
     const [calls, called] = [flowsOf('egress', id), flowsOf('ingress', id)];
-    const callees = IdSet.union(calls.map(({ peers }) => peers)).intersect(workloads);
-    const outside = [calls.map(({ flow }) => flow.to), called.map(({ flow }) => flow.from)].map(
+    const callees = IdSet.union(calls.flatMap(({ to }) => (to.type === 'pods' ? [intent.podsOf(to)] : []))).intersect(
+      workloads,
+    );
+    const outside = [calls.map(({ to }) => to), called.map(({ from }) => from)].map(
       (ends) => new Set(ends.filter(({ type }) => type !== 'pods').map(nameOfEnd)).size,
     );
     return sum + callees.size - Number(callees.has(id)) + (outside[0] ?? 0) + (outside[1] ?? 0);
@@ -46,7 +47,13 @@ export function alteredClusters({ clusters }: Plan): string[] {
 }
 
 /** One line on what was shown, and on what it rests on. */
-export function summaryOf(plan: Plan, intent: Intent, universe: Universe, waived: number): string {
+export function summaryOf(
+  plan: Plan,
+  intent: Intent,
+  universe: Universe,
+  waived: number,
+  widenings: readonly Widening[],
+): string {
   const bySource = groupBy(plan.apps, ({ source }) => source);
   const [charts = 0, selectors = 0] = (['helm', 'selector'] as const).map((source) => bySource.get(source)?.length);
   const [open, altered] = [openNamespaces(plan), alteredClusters(plan)];
@@ -60,5 +67,10 @@ export function summaryOf(plan: Plan, intent: Intent, universe: Universe, waived
     ...(charts + selectors > 0 ? [`labels assumed for ${countOf(charts + selectors, 'app')}`] : []),
   ];
   const flows = countOf(declaredCount(intent, universe), 'declared flow');
-  return `Verified: the manifests allow ${flows} and DNS, and nothing else${limits.length > 0 ? ` (${limits.join('; ')})` : ''}.`;
+  const meshes = sortedUnique(widenings.map(({ other }) => quote(other.name)));
+  const beyond =
+    meshes.length > 0
+      ? `beyond that only what rules by address must let in across ${sentenceList(meshes)}`
+      : 'nothing else';
+  return `Verified: the manifests allow ${flows} and DNS, and ${beyond}${limits.length > 0 ? ` (${limits.join('; ')})` : ''}.`;
 }

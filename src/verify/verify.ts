@@ -5,9 +5,10 @@ import { memoryFiles } from '../analysis/input/file-sets.js';
 import { ParseCache, readSnapshot } from '../analysis/input/snapshot.js';
 import type { Notice } from '../analysis/input/types.js';
 import { Universe } from '../analysis/peers/universe.js';
-import { hostNetworkPod, unknownNamespaceLabels, unknownPods } from '../analysis/rules.js';
+import { hostNetworkPod, partialRange, unknownNamespaceLabels, unknownPods } from '../analysis/rules.js';
 import type { Report, Rule } from '../diagnostics/rule.js';
 import type { ClusterOutput } from '../emit/emit.js';
+import { widerThanDeclared } from '../emit/policy/network-policy.js';
 import type { Plan } from '../plan/types.js';
 import { FACTS_FILE } from '../tree/facts.js';
 import { FORMAT, FORMAT_FILE } from '../tree/records.js';
@@ -17,10 +18,12 @@ import { Blame } from './blame.js';
 import { Reporter } from './findings.js';
 import { appsKnownTo, Intent, outsidePeersOf } from './intent.js';
 import { absencesIn, mismatchesOf } from './mismatches.js';
+import { brokenPathsIn } from './paths.js';
 import { alteredClusters, summaryOf } from './summary.js';
+import { wideningsIn } from './wider.js';
 
-/** These hide pods or labels, not policy, and the stand-ins are judged in their place. */
-const HARMLESS: readonly Rule[] = [hostNetworkPod, unknownNamespaceLabels, unknownPods];
+/** These hide pods or labels, not policy, and the stand-ins or the addresses are judged in their place. */
+const HARMLESS: readonly Rule[] = [hostNetworkPod, partialRange, unknownNamespaceLabels, unknownPods];
 
 export interface Verification {
   /** One line on what was shown. It holds only if nothing was reported. */
@@ -56,5 +59,8 @@ export function verify(
   }
   for (const absence of absencesIn(plan, enforcement, intent)) reporter.absent(absence);
   for (const mismatch of mismatchesOf(enforcement, intent)) reporter.mismatch(mismatch);
-  return { verified: summaryOf(plan, intent, universe, reporter.count), cache };
+  for (const path of brokenPathsIn(plan, enforcement, intent)) reporter.broken(path);
+  const widenings = wideningsIn(plan, enforcement, intent);
+  for (const widening of widenings) report(widerThanDeclared, widening);
+  return { verified: summaryOf(plan, intent, universe, reporter.count, widenings), cache };
 }
