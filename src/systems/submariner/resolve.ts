@@ -11,10 +11,10 @@ import type { Cluster, Link, Mesh, MeshAddresses, ServiceExports } from '../../p
 import { groupBy, isDefined, sortedBy } from '../../util/collections.js';
 import { valueAt } from '../../util/records.js';
 import { BROKER, OPERATOR_LAYER } from './names.js';
-import { memberShape, submarinerShape } from './schema.js';
+import { memberOptions, memberShape, submarinerShape } from './schema.js';
 import type { GatewayNodeProps, SubmarinerMemberProps, SubmarinerProps } from './submariner.js';
 
-type MemberProp = keyof SubmarinerMemberProps;
+export type MemberProp = keyof SubmarinerMemberProps;
 
 export interface Member extends Pick<SubmarinerMemberProps, 'cni' | 'corednsConfigMap'> {
   readonly cluster: Cluster;
@@ -25,6 +25,8 @@ export interface Member extends Pick<SubmarinerMemberProps, 'cni' | 'corednsConf
   readonly globalCidr: Cidr | undefined;
   /** Empty where they are left to the bootstrap. */
   readonly gateways: readonly GatewayNodeProps[];
+  /** True when some prop of it is reported as wrong. */
+  readonly isFaulty: boolean;
   /** Whether a prop was written at all, rightly or not. */
   gives(prop: MemberProp): boolean;
   /** Where a prop is written, or else the member itself. */
@@ -71,6 +73,7 @@ function toMember(given: unknown, index: number, at: Declared<unknown>, places: 
     cni: good('cni'),
     gateways: (good('gateways') ?? []).map((node) => (typeof node === 'string' ? { node } : node)),
     corednsConfigMap: good('corednsConfigMap'),
+    isFaulty: complaintsOf(memberOptions, props).length > 0,
     gives,
     pathTo,
   };

@@ -1,7 +1,16 @@
 import { helmShape } from '../../model/schema/app.js';
-import { choice, depending, isOptionBag, listOf, options, refined, type Shape } from '../../model/schema/builders.js';
+import {
+  choice,
+  depending,
+  isOptionBag,
+  listOf,
+  options,
+  refined,
+  type Schema,
+  type Shape,
+} from '../../model/schema/builders.js';
 import * as is from '../../model/schema/values.js';
-import { parseAddress, parseCidr } from '../../net/addresses.js';
+import { cidrsOf, overlaps, parseAddress } from '../../net/addresses.js';
 import {
   NETWORK_PLUGINS,
   type GatewayNodeProps,
@@ -17,8 +26,13 @@ const gatewayNode = options<GatewayNodeProps>({
   bandwidthMbps: is.bandwidth.optional(),
 });
 
+/** "This network", loopback, link-local, multicast and broadcast. */
+const UNROUTABLE = cidrsOf(['0.0.0.0/8', '127.0.0.0/8', '169.254.0.0/16', '224.0.0.0/4', '255.255.255.255']);
+
 const globalCidr = refined<string>(is.cidr, (text) =>
-  parseCidr(text)?.family === 4 ? undefined : { expected: 'an IPv4 range', hint: "Write it like '242.1.0.0/16'." },
+  cidrsOf(text).every((block) => block.family === 4 && !UNROUTABLE.some((range) => overlaps(range, block)))
+    ? undefined
+    : { expected: 'an IPv4 range that can be routed', hint: "Write it like '244.1.0.0/16'." },
 );
 
 export const memberShape: Shape<SubmarinerMemberProps> = {
@@ -33,7 +47,7 @@ export const memberShape: Shape<SubmarinerMemberProps> = {
   corednsConfigMap: is.objectName.optional(),
 };
 
-const member = options(memberShape);
+export const memberOptions: Schema = options(memberShape);
 
 /** The tree writes this Namespace and Flux never prunes it, so it must be nobody else's. */
 const brokerNamespace = refined<string>(is.dnsLabel(), (name) =>
@@ -47,7 +61,7 @@ export const submarinerShape: Shape<SubmarinerProps> = {
   broker: is.handleOrName('cluster'),
   brokerNamespace: brokerNamespace.optional(),
   members: listOf(
-    depending((value) => (isOptionBag(value) ? member : memberShape.cluster)),
+    depending((value) => (isOptionBag(value) ? memberOptions : memberShape.cluster)),
     1,
   ),
   encryption: choice('ipsec', 'wireguard').optional(),

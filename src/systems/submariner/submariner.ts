@@ -35,7 +35,7 @@ export interface SubmarinerMemberProps {
    */
   readonly clusterId?: string;
   /**
-   * The IPv4 block by which the others know it, such as `'242.1.0.0/16'`. It turns Globalnet on, which lets pod and
+   * The IPv4 block by which the others know it, such as `'244.1.0.0/16'`. It turns Globalnet on, which lets pod and
    * Service ranges overlap. Every member has one of its own, or none has. It cannot change in place.
    */
   readonly globalCidr?: string;

@@ -1,39 +1,69 @@
+import { runChecks } from '../../diagnostics/rule.js';
+import { generatedYaml } from '../../emit/layer.js';
 import type { Contribution, System } from '../../emit/system.js';
 import type { Cluster, Plan } from '../../plan/types.js';
 import { groupBy, sortedBy } from '../../util/collections.js';
+import { calicoPools, POOLS_FILE } from './calico.js';
+import { brokerStep } from './credentials.js';
 import { brokerLayer, operatorLayer } from './layers.js';
-import { resolveSubmariner, type SubmarinerMesh } from './resolve.js';
+import { resolveSubmariner, type Member, type SubmarinerMesh } from './resolve.js';
+import { bandwidthExceeded } from './rules/bandwidth.js';
+import { exportChecks } from './rules/exports.js';
+import { isolationChecks } from './rules/isolation.js';
+import { memberChecks } from './rules/members.js';
+import { checkProps, checkSharedBrokers } from './rules/props.js';
+import { checkOverlaps, rangeChecks } from './rules/ranges.js';
+import { stepsAfterFlux, stepsBeforeFlux } from './steps.js';
+
+const checks = [...memberChecks, ...rangeChecks, bandwidthExceeded, ...exportChecks, ...isolationChecks];
+
+function asMember(mesh: SubmarinerMesh, member: Member, plan: Plan): Contribution {
+  const pools = calicoPools(mesh, member);
+  return {
+    layers: [operatorLayer(mesh, member, plan)],
+    bootstrapFiles: pools.length > 0 ? { [POOLS_FILE]: generatedYaml(pools) } : {},
+    facts: {},
+    stepsBeforeFlux: stepsBeforeFlux(mesh, member, plan),
+    stepsAfterFlux: stepsAfterFlux(member),
+  };
+}
+
+const NOTHING: Contribution = { layers: [], bootstrapFiles: {}, facts: {}, stepsBeforeFlux: [], stepsAfterFlux: [] };
 
 function contribution(cluster: Cluster, meshes: readonly SubmarinerMesh[], plan: Plan): Contribution | undefined {
   // A second mesh in one place is reported as such, and would only clash again here.
+  const mesh = meshes.find(({ members }) => members.includes(cluster));
+  const member = mesh?.entries.find((each) => each.cluster === cluster);
+  const own = mesh && member && asMember(mesh, member, plan);
   const byNamespace = groupBy(
     meshes.filter(({ broker }) => broker === cluster),
     ({ brokerNamespace }) => brokerNamespace,
   );
   const brokered = sortedBy(byNamespace, ([namespace]) => namespace).map(([, [first]]) => first);
-  const mesh = meshes.find(({ members }) => members.includes(cluster));
-  const member = mesh?.entries.find((each) => each.cluster === cluster);
-  if (!member && brokered.length === 0) return undefined;
+  if (brokered.length === 0) return own;
+  const rest = own ?? NOTHING;
   return {
-    layers: [
-      ...(brokered.length > 0 ? [brokerLayer(brokered, plan.meshOf.has(cluster))] : []),
-      ...(mesh && member ? [operatorLayer(mesh, member)] : []),
-    ],
-    bootstrapFiles: {},
-    facts: {},
-    stepsBeforeFlux: [],
-    stepsAfterFlux: [],
+    ...rest,
+    layers: [brokerLayer(brokered, cluster, plan), ...rest.layers],
+    stepsBeforeFlux: [...brokered.map(brokerStep), ...rest.stepsBeforeFlux],
   };
 }
 
 export const submarinerSystem: System = {
   title: 'Submariner',
-  rules: [],
+  rules: checks,
   expand(source, places, report) {
     const meshes = resolveSubmariner(source, places, report);
     return {
       meshes,
-      check() {},
+      check(plan) {
+        checkSharedBrokers(meshes, report);
+        for (const mesh of meshes) {
+          checkProps(mesh, report);
+          checkOverlaps(mesh, report);
+          runChecks(checks, { mesh, plan }, report);
+        }
+      },
       contribute: (cluster, plan) => contribution(cluster, meshes, plan),
     };
   },

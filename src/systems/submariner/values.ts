@@ -3,17 +3,42 @@ import { isPlainRecord, type PlainRecord } from '../../util/records.js';
 import { CREDENTIALS } from './names.js';
 import type { Member, SubmarinerMesh } from './resolve.js';
 
-/** Flux parses each as `--set` would, and the chart does not quote them, so the bootstrap stores base64 and a JWT only. */
-export const CREDENTIAL_VALUES: readonly HelmValuesSource[] = (
-  [
-    ['ca', 'broker.ca'],
-    ['token', 'broker.token'],
-    ['psk', 'ipsec.psk'],
-  ] as const
-).map(([valuesKey, targetPath]) => ({ kind: 'Secret', name: CREDENTIALS, valuesKey, targetPath }));
+const CREDENTIAL_PATHS = { ca: 'broker.ca', psk: 'ipsec.psk', token: 'broker.token' };
 
-/** The values that the declaration decides, by section. One that is undefined must keep the chart's default. */
-export function ownValues(mesh: SubmarinerMesh, member: Member): Readonly<Record<string, PlainRecord>> {
+export const CREDENTIAL_KEYS: readonly string[] = Object.keys(CREDENTIAL_PATHS);
+
+/** Flux parses each as `--set` would, and the chart does not quote them, so the bootstrap stores base64 and a JWT only. */
+export const CREDENTIAL_VALUES: readonly HelmValuesSource[] = Object.entries(CREDENTIAL_PATHS).map(
+  ([valuesKey, targetPath]) => ({ kind: 'Secret', name: CREDENTIALS, valuesKey, targetPath }),
+);
+
+const STORED = `Remove it, and replace it if it was ever committed. The bootstrap steps store it in the Secret ${CREDENTIALS}.`;
+
+/** What `values` may not set, by section, each with what to do instead. */
+export const DECIDED_VALUES: Readonly<Record<string, Readonly<Record<string, string>>>> = {
+  broker: {
+    ca: STORED,
+    token: STORED,
+    server: "Set the apiEndpoint of the broker's cluster.",
+    namespace: 'Set brokerNamespace.',
+    globalnet: 'Give every member a globalCidr.',
+  },
+  ipsec: { psk: STORED, forceUDPEncaps: 'Set nat: true.' },
+  submariner: {
+    token: STORED,
+    clusterId: 'Set clusterId on the member.',
+    clusterCidr: "Set the cluster's podCidr.",
+    serviceCidr: "Set the cluster's serviceCidr.",
+    globalCidr: 'Give every member a globalCidr.',
+    cableDriver: 'Set encryption.',
+    natEnabled: 'Set nat.',
+    coreDNSCustomConfig: 'Set corednsConfigMap on the member.',
+    serviceDiscovery: 'Remove it: shared apps are found through Lighthouse.',
+    clustersetIpEnabled: 'Remove it: names would resolve to addresses that no policy allows.',
+  },
+};
+
+function ownValues(mesh: SubmarinerMesh, member: Member): Readonly<Record<string, PlainRecord>> {
   const { encryption = 'ipsec', nat = false } = mesh.props;
   const { cluster, corednsConfigMap } = member;
   return {
