@@ -36,10 +36,15 @@ export function driftCommand(session: Session): Command {
     // The other reading commands need it for the same folder. Here nothing else would make sense.
     .addOption(new Option('--multi-cluster').hideHelp().conflicts('live'));
   return command.action(async (path: string | undefined, options: DriftOptions) => {
-    if (options.cluster !== undefined && options.live === undefined) {
+    const { cluster, live, format } = options;
+    if (live !== undefined) {
+      // Not at the top, so that --help is quick.
+      const { runLiveDrift } = await import('../reading/live-drift.js');
+      return runLiveDrift(session, { path, cluster, live, format });
+    }
+    if (cluster !== undefined) {
       command.error("error: option '--cluster <name>' needs option '--live <dump>'");
     }
     command.error(`error: ${path ?? 'dist'} cannot be compared yet in ${session.cwd}`);
-    await Promise.resolve();
   });
 }
