@@ -2,16 +2,18 @@ import { blocksOf } from '../analysis/flows/blocks.js';
 import { Listing } from '../analysis/flows/listing.js';
 import { NO_FOLDING } from '../analysis/flows/parties.js';
 import { isEmptyRelation, type Relation } from '../analysis/flows/relation.js';
+import type { LiveComparison } from '../analysis/live/compare.js';
 import type { Mismatch } from '../analysis/live/fields.js';
 import { policiesNotInDump } from '../analysis/live/rules.js';
 import type { FlowEffect, LiveFinding } from '../analysis/live/types.js';
 import type { Diagnostic } from '../diagnostics/diagnostic.js';
 import type { PropPath } from '../diagnostics/rule.js';
-import { countOf } from '../diagnostics/wording.js';
+import { countOf, formatCount, sentenceList } from '../diagnostics/wording.js';
 import { diagnosticEntry } from './diagnostics-json.js';
 import { DIFF_FOLDING } from './diff/flow-groups.js';
 import { linesOf } from './flows/lines.js';
 import { flowEntry, mapFlows, type FlowEntry } from './flows/records.js';
+import { printable } from './printable.js';
 
 const MOST_LINES = 16;
 const LONGEST_VALUE = 300;
@@ -76,4 +78,23 @@ export function liveEntry(finding: LiveFinding, cwd: string): object {
   const listed = (side: 'opened' | 'closed'): FlowEntry[] =>
     effect ? [...mapFlows(new Listing(effect.universe, effect[side]).flows(), flowEntry)] : [];
   return { ...diagnosticEntry(liveDiagnostic(finding), cwd), opened: listed('opened'), closed: listed('closed') };
+}
+
+/** Claims a match only for what the dump showed. */
+export function liveSummary(cluster: string, { findings, seen }: LiveComparison): string | undefined {
+  if (!seen) return undefined;
+  const { policies, namespaces, apps, objects } = seen;
+  const counts = sentenceList([
+    `${formatCount(policies)} ${policies === 1 ? 'policy' : 'policies'}`,
+    countOf(namespaces, 'namespace'),
+    ...(objects > 0 ? [countOf(objects, 'other object')] : []),
+    ...(apps > 0 ? [`the pods of ${countOf(apps, 'app')}`] : []),
+  ]);
+  return findings.length > 0 ? `Compared ${counts} of ${cluster}.` : `${cluster} matches its tree in ${counts}.`;
+}
+
+export function absenceNote({ absentKinds }: LiveComparison, command: string): string {
+  if (absentKinds.length === 0) return '';
+  const kinds = printable(absentKinds.join(', '));
+  return `Not in the dump, so not compared: ${kinds}. If it came from this command, the cluster has none:\n  ${command}\n`;
 }

@@ -58,7 +58,10 @@ function* listMismatches(
   const newLeaves = Array.from(added, (now) => ({ now, leaves: new Set(leavesOf(live[now])) }));
   const candidates = [...gone].flatMap((old) => {
     const own = new Set(leavesOf(declared[old]));
-    return newLeaves.map(({ now, leaves }) => ({ old, now, score: likeness(own, leaves) }));
+    // An item that differs only by what the server added comes before any that was edited.
+    const isSame = (now: number): boolean =>
+      strictness === 'declared-only' && mismatches(declared[old], live[now], strictness).next().done === true;
+    return newLeaves.map(({ now, leaves }) => ({ old, now, score: likeness(own, leaves) + Number(isSame(now)) }));
   });
   for (const { old, now, score } of candidates.sort((a, b) => b.score - a.score)) {
     if (score === 0 || !gone.has(old) || !added.has(now)) continue;
@@ -88,6 +91,8 @@ export function* mismatches(
   } else if (Array.isArray(declared) && Array.isArray(live)) {
     yield* listMismatches(declared, live, strictness, place);
   } else if (fingerprint(declared) !== fingerprint(live)) {
+    // The server drops an empty value from an object of a built-in kind.
+    if (strictness === 'declared-only' && live === undefined && /^(""|\[\]|\{\})$/.test(fingerprint(declared))) return;
     yield { ...place, declared: declared ?? undefined, live: live ?? undefined };
   }
 }

@@ -53,7 +53,7 @@ function isCidrGroup({ kind }: Manifest): boolean {
 export function policyFindings(
   scene: Scene,
   { missing, changed, extra }: PolicyDifferences,
-  real: Edit,
+  real: readonly Edit[],
 ): LiveFinding[] {
   const { cluster } = scene;
   const put = [...changed.map(({ live }) => live), ...extra];
@@ -61,7 +61,7 @@ export function policyFindings(
   // A group allows nothing by itself, so it is held against the tree's rules alone, and is the same on both sides here.
   const groups = { put: put.filter(isCidrGroup) };
   const remove = missing.filter((each) => !isCidrGroup(each));
-  const versions = versionsOf(edited(scene, real, groups), edited(scene, real, { put, remove }));
+  const versions = versionsOf(edited(scene, ...real, groups), edited(scene, ...real, { put, remove }));
   const blame = new Blame(versions, cluster.name);
   const notices = versions.universe.populations.flatMap((each) => unevaluatedOf(versions.universe, each));
   const noticesOn = groupBy(notices, ({ manifest }) => manifest);
@@ -69,7 +69,9 @@ export function policyFindings(
   function meaningOf(declared: readonly Manifest[], live?: Manifest): { effect: FlowEffect; caveats: string[] } {
     const forms = [...declared, live].filter(isDefined);
     const effect = forms.every(isCidrGroup)
-      ? effectBetween(versionsOf(edited(scene, real), edited(scene, real, { remove: declared, put: live && [live] })))
+      ? effectBetween(
+          versionsOf(edited(scene, ...real), edited(scene, ...real, { remove: declared, put: live && [live] })),
+        )
       : blame.effectOf(forms);
     return {
       effect,

@@ -7,6 +7,7 @@ import { describeManifest } from '../notices.js';
 import type { Dump } from './dump.js';
 import type { Mismatch } from './fields.js';
 import { dumpCommand } from './kinds.js';
+import type { LabelTest } from './real-pods.js';
 import { changedObject } from './rules.js';
 import type { LiveFinding } from './types.js';
 
@@ -20,6 +21,7 @@ export interface Scene {
   readonly only: string | undefined;
   /** The namespaces that the cluster has lost, whose objects are not reported one by one. */
   readonly lost: ReadonlySet<string>;
+  readonly isAsked: LabelTest;
 }
 
 /** Whether the dump would show what this namespace holds. Undefined is for cluster-scoped objects. */

@@ -11,7 +11,7 @@ import type { LiveFinding } from '../../analysis/live/types.js';
 import { diagnosticOf } from '../../analysis/notices.js';
 import { listOf, quote, suggest } from '../../diagnostics/wording.js';
 import { listsAsJson } from '../../render/json.js';
-import { liveDiagnostic, liveEntry } from '../../render/live.js';
+import { absenceNote, liveDiagnostic, liveEntry, liveSummary } from '../../render/live.js';
 import { conclude } from '../conclude.js';
 import { EXIT } from '../exit-status.js';
 import type { Session } from '../session.js';
@@ -76,17 +76,22 @@ async function compare(
 
   const comparison = compareLive(fleet, cluster, dumpIn(files, snapshot, cluster));
   const findings: LiveFinding[] = [
-    ...snapshot.notices.map(({ rule, message, hint, position }) => ({
-      rule: { ...rule, hidesSource: true as const },
-      message,
-      hint,
-      position: position(),
+    ...snapshot.notices.map((each) => ({
+      ...each,
+      rule: { ...each.rule, hidesSource: true as const },
+      position: each.position(),
     })),
     ...comparison.findings,
   ];
-  if (format === 'text') return conclude(session, format, { diagnostics: findings.map(liveDiagnostic) });
+  if (format === 'text') {
+    const summary = liveSummary(cluster.name ?? '', comparison);
+    conclude(session, format, { diagnostics: findings.map(liveDiagnostic), summary });
+    return terminal.err(absenceNote(comparison, dumpCommand(cluster)));
+  }
   session.status = findings.some(({ rule }) => rule.severity === 'error') ? EXIT.errors : EXIT.fine;
-  await terminal.stream(listsAsJson({ diagnostics: findings.map((each) => liveEntry(each, cwd)) }));
+  await terminal.stream(
+    listsAsJson({ diagnostics: findings.map((each) => liveEntry(each, cwd)), notInDump: comparison.absentKinds }),
+  );
 }
 
 /** Holds a dump of a live cluster against that cluster's tree. It loads no source. */
