@@ -15,6 +15,20 @@ export const BORROWED = 'namespace/';
 /** Starts the key of an accepted risk, which ends with the risk's id. */
 export const ACCEPTED = 'accept/';
 
+/** Starts the key of a namespace that several clusters have, which ends with its name. */
+export const SHARED = 'shared/';
+
+/** Starts the key of an object that differs between the clusters of a shared namespace. docs/drift.md has its form. */
+export const DIFFERS = 'differs/';
+
+/** The code of the rule whose waivers are recorded there. */
+export const UNDECLARED_DIFFERENCE = 'undeclared-difference';
+
+/** Where several namespaces have one name, each is known by the first of its clusters. */
+export function differsPrefix(namespace: string, firstCluster: string | undefined): string {
+  return `${DIFFERS}${namespace}${firstCluster === undefined ? '' : `@${firstCluster}`}/`;
+}
+
 /** Something about the fleet that its manifests do not carry. docs/publishing.md lists the keys. */
 export interface Fact {
   /** A cluster's name, or `WHOLE_FLEET`. */

@@ -45,6 +45,8 @@ export function driftCommand(session: Session): Command {
     if (cluster !== undefined) {
       command.error("error: option '--cluster <name>' needs option '--live <dump>'");
     }
-    command.error(`error: ${path ?? 'dist'} cannot be compared yet in ${session.cwd}`);
+    const { reading } = await import('../reading/input.js');
+    const { showDrift } = await import('../reading/drift.js');
+    await reading(session, format, () => showDrift(session, path ?? 'dist', options));
   });
 }

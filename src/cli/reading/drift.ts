@@ -1,0 +1,67 @@
+import { driftIn, type Drift } from '../../analysis/drift/drift.js';
+import { UnreadableInput } from '../../analysis/input/file-sets.js';
+import { readSnapshot } from '../../analysis/input/snapshot.js';
+import type { Snapshot } from '../../analysis/input/types.js';
+import { hasErrors } from '../../diagnostics/diagnostic.js';
+import { countOf, quote } from '../../diagnostics/wording.js';
+import { differenceEntry, differencesAsText, driftEntry, isDeclared } from '../../render/drift.js';
+import { asJson } from '../../render/json.js';
+import type { DriftOptions } from '../commands/drift.js';
+import { conclude } from '../conclude.js';
+import { EXIT } from '../exit-status.js';
+import type { Session } from '../session.js';
+import { filesAt, refuseUnreadable } from './input.js';
+
+const ONE_EACH = 'Name a tree that "sitewright synth" wrote, or a folder with a folder or file for each cluster.';
+
+/** Silence would read as "no drift". */
+function checkComparable({ label, isGenerated, clusters }: Snapshot, { exclude }: DriftOptions): void {
+  if (isGenerated && exclude) {
+    const message = `Sitewright wrote ${quote(label)}, so a file that is left out would count as deleted.`;
+    throw new UnreadableInput(message, 'Remove --exclude, and declare the difference in the source.');
+  }
+  if (!isGenerated && clusters.length < 2) {
+    const holds = clusters.length === 0 ? 'no Kubernetes object' : 'one cluster, so there is nothing to compare';
+    throw new UnreadableInput(`${quote(label)} holds ${holds}.`, ONE_EACH);
+  }
+}
+
+function summaryOf({ compared, differences, diagnostics }: Drift, { declared }: DriftOptions): string {
+  if (compared.length === 0) return 'No two clusters share a namespace, so there is nothing to compare.';
+  const clusters = new Set(compared.flatMap((each) => each.clusters));
+  const scope = `${countOf(compared.length, 'namespace')} across ${countOf(clusters.size, 'cluster')}`;
+  const { length } = differences.filter(isDeclared);
+  const listed = length > 0 && !declared ? ` --declared lists ${countOf(length, 'declared difference')}.` : '';
+  return `${hasErrors(diagnostics) ? 'Compared' : 'No drift in'} ${scope}.${listed}`;
+}
+
+export async function showDrift(session: Session, path: string, options: DriftOptions): Promise<void> {
+  const { cwd, terminal } = session;
+  if (path === '-') throw new UnreadableInput('A pipe holds one cluster, so there is nothing to compare.', ONE_EACH);
+  const files = filesAt(path, cwd, options);
+  const snapshot = readSnapshot(files, { multiCluster: true });
+  // Policies are compared and not evaluated, so only the files' own faults count.
+  if (
+    refuseUnreadable(session, options.format, [{ snapshot, notices: snapshot.notices, clusters: [], reach: new Map() }])
+  ) {
+    session.status = EXIT.usage;
+    return;
+  }
+  checkComparable(snapshot, options);
+  const drift = driftIn(snapshot, files);
+  if (!snapshot.isGenerated && drift.compared.length === 0) {
+    throw new UnreadableInput(
+      `No two clusters in ${quote(path)} share a namespace, so there is nothing to compare.`,
+      ONE_EACH,
+    );
+  }
+
+  const declared = options.declared ? drift.differences.filter(isDeclared) : undefined;
+  if (options.format === 'json') {
+    session.status = hasErrors(drift.diagnostics) ? EXIT.errors : EXIT.fine;
+    const diagnostics = drift.diagnostics.map((each) => driftEntry(each, cwd));
+    return terminal.stream([asJson({ diagnostics, declared: declared?.map(differenceEntry) })]);
+  }
+  if (declared?.length) await terminal.stream(differencesAsText(declared).map((paragraph) => `${paragraph}\n`));
+  conclude(session, 'text', { diagnostics: drift.diagnostics, summary: summaryOf(drift, options) });
+}

@@ -1,0 +1,77 @@
+import type { Holding } from '../../differences/rows.js';
+import type { Field, Item } from '../../differences/types.js';
+import type { Override } from '../../model/app.js';
+import type { App, PolicyRule } from '../../plan/types.js';
+import { sortedUnique } from '../../util/collections.js';
+import { isPlainRecord } from '../../util/records.js';
+
+// This only finds the reason to show beside a difference. What `drift` accepts is decided by the recorded values.
+
+/** Where a prop lands, as `Kind path`, if that is not only in a field of its own name. */
+const REACH: Readonly<Partial<Record<keyof Override, RegExp>>> = {
+  defaultDeny: /NetworkPolicy (?:isolation|$)/,
+  helm: /^(?:Helm\w+|OCIRepository) /,
+  labels: /metadata\.labels/,
+  podAnnotations: /template\.metadata\.annotations/,
+  probes: /Probe\b/,
+  replicas: /^PodDisruptionBudget | spec\.(?:replicas|strategy)\b/,
+  security: /securityContext|\.(?:hostNetwork|hostPID|dnsPolicy)$/,
+  serviceAccount: /^ServiceAccount |automountServiceAccountToken/,
+  spread: /topologySpreadConstraints/,
+  volumes:
+    /^(?:ConfigMap|PersistentVolumeClaim) |\.volume(?:s|Mounts|ClaimTemplates)\b|files-sha256|fsGroup| spec\.strategy/,
+};
+
+/** Records that merge key by key, and whose keys show in the path. */
+const BY_KEY: readonly string[] = ['env', 'labels', 'nodeSelector', 'podAnnotations'];
+
+function sets(override: Override, kind: string, path: string): boolean {
+  return Object.entries(override).some(([prop, value]) => {
+    if (value === undefined || prop === 'clusters' || prop === 'reason') return false;
+    const reach = REACH[prop as keyof Override] ?? new RegExp(`\\.${prop}\\b`);
+    if (!reach.test(`${kind} ${path}`)) return false;
+    if (!BY_KEY.includes(prop) || !isPlainRecord(value)) return true;
+    return Object.keys(value).some(
+      (key) => path.includes(`[${key}]`) || path.endsWith(`.${key}`) || path.includes(`[${JSON.stringify(key)}]`),
+    );
+  });
+}
+
+function reasonOf(overrides: readonly Override[]): string | undefined {
+  return overrides.length > 0 ? sortedUnique(overrides.map(({ reason }) => reason)).join('; ') : undefined;
+}
+
+/** An override of every cluster explains a difference only where no narrower one does. */
+export function overrideReason(app: App, { kind }: Item, path: string): string | undefined {
+  const fitting = (app.props.overrides ?? []).filter((override) => sets(override, kind, path));
+  return reasonOf(fitting.filter(({ clusters }) => clusters.length < app.clusters.length));
+}
+
+function isAbout({ peer }: PolicyRule, { rule }: Field): boolean {
+  if (peer.type !== 'pods' || !rule?.pods) return peer.type !== 'pods' && !rule?.pods;
+  const { namespace, labels } = rule.pods;
+  const wanted = Object.entries(peer.app?.selector ?? {});
+  const hasLabels = labels.size === wanted.length && wanted.every(([key, value]) => labels.get(key) === value);
+  return namespace === peer.namespace?.name && hasLabels;
+}
+
+/** The override whose `calls` gave a rule, at either end. `rulesOf` gives the rules that one policy was written from. */
+export function callingOverride<T extends Item>(
+  holdings: readonly Holding<T>[],
+  key: string,
+  rulesOf: (item: T, direction: 'ingress' | 'egress') => readonly PolicyRule[],
+): { app: App; reason: string | undefined } | undefined {
+  const flows = holdings.flatMap((holding) => {
+    const field = holding.field(key);
+    const rules = field?.rule ? rulesOf(holding.item, field.rule.direction).filter((each) => isAbout(each, field)) : [];
+    return rules.flatMap((rule) => rule.flows);
+  });
+  const calls = flows.flatMap(({ from, place: { prop = [] } }) => {
+    const app = from.type === 'pods' ? from.app : undefined;
+    const override = prop[0] === 'overrides' ? app?.props.overrides?.[Number(prop[1])] : undefined;
+    return app && override && override.clusters.length < app.clusters.length ? [{ app, override }] : [];
+  });
+  const [id] = sortedUnique(calls.map(({ app }) => app.id));
+  const own = calls.filter(({ app }) => app.id === id);
+  return own[0] && { app: own[0].app, reason: reasonOf(own.map(({ override }) => override)) };
+}
