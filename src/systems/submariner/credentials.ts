@@ -31,7 +31,7 @@ export function brokerStep(mesh: SubmarinerMesh): Step {
         `  ${HELM_3_WAY} \\`,
         `  ${namespace} --create-namespace`,
       ),
-      "Save what the members need: the broker's CA, which stays in base64, and its token. If another CA signs the certificate at that address, put that one in the file. The last line makes the tunnels' key, unless it exists. If the mesh is live, keep its key: a member's steps say how to copy it.",
+      "Save what the members need: the broker's CA, which stays in base64, and its token. If another CA signs the certificate at that address, put that one in the file, as one line of base64. The last line makes the tunnels' key, unless it exists. If the mesh is live, keep its key: a member's steps say how to copy it.",
       commands(
         `kubectl ${namespace} wait ${secret} --for=jsonpath='{.data.token}' && (`,
         `  umask 077 && mkdir -p ${pathIn(mesh)} &&`,
@@ -50,7 +50,7 @@ export function credentialsStep(mesh: SubmarinerMesh): Step {
   return {
     title: 'Store the credentials of the mesh',
     body: [
-      `The steps of \`${mesh.broker?.name}\` save them, as it is the broker. If the mesh is live and you lack the files, set \`MEMBER\` to the context of a cluster that has joined, and copy them from there.`,
+      `The broker's step, in \`${mesh.broker?.name}\`, saves them. If the mesh is live and you lack the files, set \`MEMBER\` to the context of a cluster that has joined, and copy them from there.`,
       commands(
         `test -z "\${MEMBER-}" || (umask 077 && mkdir -p ${pathIn(mesh)} && for key in ${CREDENTIAL_KEYS.join(' ')}; do`,
         `  value=$(${kubectl} --context "$MEMBER" get secret ${CREDENTIALS} --output=go-template="{{base64decode .data.$key}}") &&`,
