@@ -66,7 +66,8 @@ export function compile(root: Fleet, { today, expiry }: CompileOptions, damage?:
   const places = resolveTopology(source, report);
   const expansions = systems.map((system) => system.expand(source, places, report));
   const meshes = expansions.flatMap((expansion) => expansion.meshes);
-  const plan = resolvePlan(source, places, meshes, report);
+  const edges = new Map(expansions.flatMap((expansion) => [...(expansion.edges ?? [])]));
+  const plan = resolvePlan(source, places, { meshes, edges }, report);
   checkPlan(plan, report);
   for (const expansion of expansions) expansion.check(plan);
   const outputs = emit(plan, expansions, report);

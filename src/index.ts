@@ -3,6 +3,7 @@
 export { allow } from './model/allow.js';
 export { app } from './model/app.js';
 export { cluster } from './model/cluster.js';
+export { expose, gateway, ingress, loadBalancer } from './model/expose.js';
 export { fleet } from './model/fleet.js';
 export { namespace } from './model/namespace.js';
 export { anyPod, apiServer, cidr, fqdn, nodes, world } from './model/peers.js';
@@ -16,6 +17,7 @@ export type { Allow, AllowProps, PeerRef } from './model/allow.js';
 export type { App, AppProps } from './model/app.js';
 export type { Cluster, ClusterProps, Cni } from './model/cluster.js';
 export type { ConstructContext } from './model/common.js';
+export type { Expose, ExposeProps, Gateway, GatewayProps, IngressProps, LoadBalancerProps } from './model/expose.js';
 export type { Fleet, FleetProps } from './model/fleet.js';
 export type { Namespace, NamespaceProps } from './model/namespace.js';
 export type { Peer } from './model/peers.js';

@@ -1,4 +1,4 @@
-import { ApiObject, App, Chart } from 'cdk8s';
+import { ApiObject, App, Chart, type ApiObjectMetadata } from 'cdk8s';
 import type { Construct } from 'constructs';
 import type { KubeObject } from './objects.js';
 
@@ -24,7 +24,7 @@ export function objectsIn(chart: Chart): KubeObject[] {
 interface Manifest {
   readonly apiVersion: string;
   readonly kind: string;
-  readonly metadata?: { readonly name?: string };
+  readonly metadata?: ApiObjectMetadata;
   readonly spec?: unknown;
 }
 

@@ -12,6 +12,7 @@ import type { Emitted } from './rules/emitted.js';
 import { checkExports, exportConflict, invalidExport } from './rules/exports.js';
 import { checkSystemNamespaces, duplicateObject, invalidObject } from './rules/objects.js';
 import { checkPodLabels, podSecurityViolation, selectorMatchesNothing } from './rules/pods.js';
+import { addressOutsidePool, checkPools, duplicateAddress, poolExhausted } from './rules/pools.js';
 import { missingDecryption, plaintextSecret } from './rules/secrets.js';
 import { checkCopiedServices } from './rules/services.js';
 import { alteredText, checkText, unsupportedText } from './rules/text.js';
@@ -30,6 +31,9 @@ const checks = [
 
 export const emitRules: readonly Rule[] = [
   ...checks,
+  addressOutsidePool,
+  duplicateAddress,
+  poolExhausted,
   alteredText,
   constructsFailed,
   exportConflict,
@@ -70,7 +74,8 @@ export function emit(plan: Plan, expansions: readonly Expansion[], report: Repor
   const outputs = sortedBy(plan.clusters, ({ name }) => name).map((cluster) => {
     const contributions = expansions.map((each) => each.contribute(cluster, plan)).filter(isDefined);
     const dialect = contributions.find((each) => each.dialect)?.dialect ?? networkPolicyDialect(cluster, plan);
-    const emitting = { plan, dialect, manifests, apiCallers: apiCallersIn(cluster, plan), report };
+    const exposures = plan.exposures.filter((each) => each.cluster === cluster);
+    const emitting = { plan, dialect, manifests, exposures, apiCallers: apiCallersIn(cluster, plan), report };
     // Namesakes are reported as such, and would only clash again here.
     const byName = groupBy<Placement, string>(placementsIn.get(cluster) ?? [], ({ namespace }) => namespace.name);
     const placements = sortedBy(byName, ([name]) => name).map(([, [first]]) => first);
@@ -90,6 +95,7 @@ export function emit(plan: Plan, expansions: readonly Expansion[], report: Repor
     return { ...output, contributions, layers, roots };
   });
   checkExports(outputs, report);
+  checkPools(outputs, report);
   return outputs;
 }
 

@@ -2,10 +2,12 @@ import { k8s } from 'cdk8s-plus-28';
 import type { Construct } from 'constructs';
 import type { Report } from '../diagnostics/rule.js';
 import type { Labels } from '../model/common.js';
+import type { Exposure } from '../plan/expose/types.js';
 import { enforcedLevel } from '../plan/namespaces.js';
 import type { App, Instance, Namespace, Placement, Plan } from '../plan/types.js';
 import { groupBy, isDefined, sortedBy } from '../util/collections.js';
 import { freeId } from './chart.js';
+import { publishedIn } from './expose/files.js';
 import { exportsIn, writeExports, writeImports } from './exports.js';
 import { writeHelmApp } from './helm.js';
 import { drawFile, kustomizationName, type Layer, type LayerFile } from './layer.js';
@@ -25,6 +27,7 @@ export interface Emitting {
   readonly manifests: Manifests;
   /** The apps that a flow lets call this cluster's API server. */
   readonly apiCallers: ReadonlySet<App>;
+  readonly exposures: readonly Exposure[];
   readonly report: Report;
 }
 
@@ -96,7 +99,9 @@ export function namespaceLayer(placement: Placement, emitting: Emitting): Layer 
     ({ source }) => source !== undefined,
   );
   const distinctApps = [...groupBy(apps, ({ name }) => name).values()].map(([first]) => first);
+  const published = publishedIn(placement, emitting.exposures, plan);
   const crdsFrom = [
+    published.crdsFrom,
     allPolicies.length > 0 ? dialect.crdsFrom : undefined,
     exports.size + imports.size > 0 ? discovery?.crdsFrom(cluster) : undefined,
   ].filter(isDefined);
@@ -107,6 +112,7 @@ export function namespaceLayer(placement: Placement, emitting: Emitting): Layer 
     }),
     ...(guest ? [] : [constructsFile({ cluster, namespace }, report)]),
     ...sortedBy(distinctApps, ({ name }) => name).flatMap(filesOf),
+    ...published.files,
   ];
   manifests.checkLayer(files);
   return {

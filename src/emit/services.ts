@@ -7,7 +7,7 @@ import { unlessEmpty } from '../util/collections.js';
 import { freeId } from './chart.js';
 
 /** Every port has its name, because a mesh attaches remote backends by it. */
-function servicePorts(ports: readonly AppPort[]): k8s.ServicePort[] | undefined {
+export function servicePorts(ports: readonly AppPort[]): k8s.ServicePort[] | undefined {
   return unlessEmpty(ports)?.map((port) => ({ ...port, targetPort: k8s.IntOrString.fromNumber(port.targetPort) }));
 }
 

@@ -45,6 +45,8 @@ export interface Contribution {
 /** A system's part in one fleet. */
 export interface Expansion {
   readonly meshes: readonly Mesh[];
+  /** For the clusters whose load balancers and Gateways it serves. */
+  readonly edges?: Plan['edges'];
   check(plan: Plan): void;
   contribute(cluster: Cluster, plan: Plan): Contribution | undefined;
 }

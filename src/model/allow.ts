@@ -52,7 +52,7 @@ export type Allow = Handle<'allow'>;
 
 /**
  * Permits traffic: an egress rule at the caller and an ingress rule at the callee. It stays inside each cluster unless
- * the target is an app with `share`, and it publishes nothing.
+ * the target is an app with `share`, and it publishes nothing: `expose()` does.
  */
 export function allow(props: AllowProps): Allow {
   return createHandle('allow', props, allow, {});

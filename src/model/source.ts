@@ -9,7 +9,7 @@ import { isOptionBag, type Shape } from './schema/builders.js';
 import { fleetShape } from './schema/fleet.js';
 
 /** These join the fleet by being referred to. An app does not, or deleting its last caller would delete it. */
-const BY_REFERENCE = ['site', 'cluster', 'namespace', 'cni'];
+const BY_REFERENCE = ['site', 'cluster', 'namespace', 'cni', 'loadBalancer', 'gateway', 'ingress'];
 /** These are parts of a declaration, and mean nothing on their own. */
 const PARTS = ['peer', 'address', 'text', 'cni', 'fleet'];
 

@@ -106,3 +106,12 @@ export function parseEndpoint(text: string): Endpoint | undefined {
   const valid = bracketed === undefined ? address !== undefined || HOST_NAME.test(host) : address?.family === 6;
   return valid ? { host: address?.address ?? host, port } : undefined;
 }
+
+/** The fewest ranges that hold all of `ranges` and nothing of `holes`. */
+export function without(ranges: readonly Cidr[], holes: readonly Cidr[]): Cidr[] {
+  return ranges.flatMap((range) => {
+    const inside = holes.filter((hole) => overlaps(hole, range));
+    if (inside.length === 0) return [range];
+    return inside.some((hole) => contains(hole, range)) ? [] : without(halvesOf(range), inside);
+  });
+}

@@ -8,6 +8,8 @@ import { unknownPort } from './references.js';
 import { registryRules } from './registry.js';
 import { duplicateApiEndpoint, oldKubernetes, severalMeshes, shareWithoutMesh } from './rules/clusters.js';
 import { importsOwnedByController, portNotExported, shareNotHonoured } from './rules/exports.js';
+import { cannotPublish, exposedTooWidely } from './rules/exposures.js';
+import { hostClash } from './rules/hosts.js';
 import { podCidrOverlap, serviceCidrOverlap } from './rules/mesh-ranges.js';
 import { noLinkBetweenSites, unusedMesh } from './rules/meshes.js';
 import { httpLimitIneffective } from './rules/http.js';
@@ -20,10 +22,13 @@ import type { Plan } from './types.js';
 import { undefinedValue } from './rules/undefined-values.js';
 
 const checks: readonly Check<Plan>[] = [
+  cannotPublish,
   cidrInsideCluster,
   claimNotShareable,
   dependencyCycle,
   duplicateApiEndpoint,
+  exposedTooWidely,
+  hostClash,
   hostNetworkPeer,
   httpLimitIneffective,
   invalidWorkload,

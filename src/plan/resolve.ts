@@ -5,6 +5,8 @@ import { resolveTexts } from './addresses.js';
 import { resolveApps, type Names } from './apps.js';
 import { declaredCalls } from './calls.js';
 import { FlowIndex } from './ends.js';
+import { resolveExposures } from './expose/exposures.js';
+import { hopsOf } from './expose/hops.js';
 import { resolveFlows, type Scope } from './flows.js';
 import { fileHalves } from './halves.js';
 import { instancesOf, placeOverrides } from './instances.js';
@@ -13,10 +15,15 @@ import { place } from './placements.js';
 import { policiesOf } from './policies.js';
 import { Services } from './services.js';
 import type { Places } from './topology.js';
-import type { Mesh, Plan } from './types.js';
+import type { Plan } from './types.js';
 
 /** Decides everything that the trees will say. A mistaken part is reported and left out, so the plan always holds together. */
-export function resolvePlan(source: Source, places: Places, meshes: readonly Mesh[], report: Report): Plan {
+export function resolvePlan(
+  source: Source,
+  places: Places,
+  { meshes, edges }: Pick<Plan, 'meshes' | 'edges'>,
+  report: Report,
+): Plan {
   const { links, clusters, clusterNames } = places;
   const meshOf = new Map(meshes.flatMap((mesh) => mesh.members.map((cluster) => [cluster, mesh] as const)));
   const namespaces = resolveNamespaces(source, places, report);
@@ -34,15 +41,20 @@ export function resolvePlan(source: Source, places: Places, meshes: readonly Mes
   const addressing = { ...known, source, names, report, services, flows };
   const texts = new Map(instances.map((instance) => [instance, resolveTexts(instance, addressing)]));
 
+  const exposures = resolveExposures({ source, names, report }, services, scope);
+  const allFlows = [...flows.flows, ...exposures.flatMap((each) => hopsOf(each, edges.get(each.cluster)))];
+
   const placements = place(namespaces.items, instances, services, meshOf);
-  const halves = fileHalves(flows.flows, placements);
+  const halves = fileHalves(allFlows, placements);
   return {
     ...scope,
     fleet: source.fleet,
     links,
     namespaces: namespaces.items,
     instances,
-    flows: flows.flows,
+    flows: allFlows,
+    exposures,
+    edges,
     lacksFlows: flows.lacksFlows,
     placements,
     exports: services.exports(),

@@ -3,7 +3,7 @@ import type { ClusterProps } from '../model/cluster.js';
 import type { Declared } from '../model/read.js';
 import { clusterShape, linkShape, siteShape } from '../model/schema/fleet.js';
 import type { Source } from '../model/source.js';
-import { cidrsOf, outermost, parseEndpoint } from '../net/addresses.js';
+import { cidrsOf, outermost, parseEndpoint, type Family } from '../net/addresses.js';
 import { nameOf, Registry } from './registry.js';
 import type { Cluster, Link, Site, Topology } from './types.js';
 
@@ -52,4 +52,9 @@ function toCluster(declared: Declared<ClusterProps>, site: Site | undefined): Cl
       domain: dns.domain ?? 'cluster.local',
     },
   };
+}
+
+/** The family of a Service that asks for none. Undefined where the cluster's ranges are not given. */
+export function primaryFamily({ props }: Cluster): Family | undefined {
+  return cidrsOf(props.serviceCidr ?? props.podCidr)[0]?.family;
 }

@@ -9,6 +9,7 @@ import type { Handle } from '../model/handle.js';
 import type { NamespaceProps } from '../model/namespace.js';
 import type { Declared } from '../model/read.js';
 import type { LinkProps, SiteProps } from '../model/sites.js';
+import type { Edge, Exposure } from './expose/types.js';
 
 // The fleet with every name resolved. Lists keep the order of the source, for diagnostics; whatever is written sorts.
 
@@ -263,7 +264,10 @@ export interface Plan extends Topology {
   readonly namespaces: readonly Namespace[];
   readonly apps: readonly App[];
   readonly instances: readonly Instance[];
+  /** Those that are declared, and the hops of `exposures`. */
   readonly flows: readonly Flow[];
+  readonly exposures: readonly Exposure[];
+  readonly edges: ReadonlyMap<Cluster, Edge>;
   /** True when a reported mistake may have cost the fleet a flow. */
   readonly lacksFlows: boolean;
   readonly placements: readonly Placement[];

@@ -18,7 +18,11 @@ export function sortedUnique(items: Iterable<string>): string[] {
   return [...new Set(items)].sort(compareText);
 }
 
-export function getOrAdd<K, V>(map: Map<K, V>, key: K, create: () => V): V {
+export function getOrAdd<K, V>(
+  map: Pick<Map<K, V>, 'get' | 'has'> & { set(key: K, value: V): unknown },
+  key: K,
+  create: () => V,
+): V {
   const known = map.get(key);
   if (known !== undefined) return known;
   const created = create();

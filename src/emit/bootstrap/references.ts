@@ -1,5 +1,6 @@
 import type { ContainerProps } from '../../model/container.js';
 import { isOptionBag } from '../../model/schema/builders.js';
+import type { Exposure } from '../../plan/expose/types.js';
 import type { Instance } from '../../plan/types.js';
 import { groupBy, isDefined, sortedBy, sortedUnique } from '../../util/collections.js';
 import { identityOf } from '../objects.js';
@@ -14,7 +15,8 @@ interface Use {
   /** Undefined if the app takes whatever it holds. */
   readonly key?: string;
   readonly optional?: boolean;
-  readonly isRegistryLogin?: boolean;
+  /** Undefined for an Opaque Secret. */
+  readonly type?: string;
 }
 
 interface Naming extends Pick<Use, 'key' | 'optional'> {
@@ -45,15 +47,27 @@ function usesOf({ props }: Instance): Use[] {
       key: valuesKey,
       optional,
     })),
-    ...logins.map((name): Use => ({ kind: 'Secret', name, key: '.dockerconfigjson', isRegistryLogin: true })),
+    ...logins.map((name): Use => ({
+      kind: 'Secret',
+      name,
+      key: '.dockerconfigjson',
+      type: 'kubernetes.io/dockerconfigjson',
+    })),
   ];
+}
+
+/** A Gateway reads its certificates in its own namespace, and an Ingress in the app's. */
+function certificatesOf({ via, app, declared }: Exposure, namespace: string): Use[] {
+  const name = declared.props.tls?.secret;
+  if (name === undefined || (via.type === 'gateway' ? via : app).namespace.name !== namespace) return [];
+  return ['tls.crt', 'tls.key'].map((key) => ({ kind: 'Secret', name, key, type: 'kubernetes.io/tls' }));
 }
 
 function creation(namespace: string, uses: readonly [Use, ...Use[]]): string[] {
   const [{ kind, name }] = uses;
   const keys = sortedUnique(uses.map(({ key }) => key).filter(isDefined));
   const files = uses.every(({ key }) => key) ? keys : [...keys, 'any that the app reads'];
-  const type = uses.some(({ isRegistryLogin }) => isRegistryLogin) ? ' --type=kubernetes.io/dockerconfigjson' : '';
+  const [type = ''] = uses.flatMap((use) => (use.type === undefined ? [] : [` --type=${use.type}`]));
   const [what, folder] = kind === 'Secret' ? ['secret generic', name] : ['configmap', `${name}.configmap`];
   return [
     `# ${uses.every(({ optional }) => optional) ? 'Optional. ' : ''}Files: ${files.join(', ')}`,
@@ -62,12 +76,14 @@ function creation(namespace: string, uses: readonly [Use, ...Use[]]): string[] {
 }
 
 /** How to create what the apps refer to and the tree does not hold. */
-export function referenceSteps({ placements, entries }: Emitted): Step[] {
+export function referenceSteps({ plan, cluster, placements, entries }: Emitted): Step[] {
+  const exposures = plan.exposures.filter((each) => each.cluster === cluster);
   const supplied = new Set(entries.map(({ object }) => identityOf(object)));
   const lines = placements.flatMap(({ namespace: { name: namespace }, instances }) => {
-    const missing = instances
-      .flatMap(usesOf)
-      .filter(({ kind, name }) => !supplied.has(identityOf({ apiVersion: 'v1', kind, metadata: { namespace, name } })));
+    const missing = [
+      ...instances.flatMap(usesOf),
+      ...exposures.flatMap((each) => certificatesOf(each, namespace)),
+    ].filter(({ kind, name }) => !supplied.has(identityOf({ apiVersion: 'v1', kind, metadata: { namespace, name } })));
     const byObject = groupBy(missing, ({ kind, name }) => `${name} ${kind}`);
     return sortedBy(byObject, ([key]) => key).flatMap(([, uses]) => creation(namespace, uses));
   });

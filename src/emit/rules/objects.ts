@@ -4,12 +4,18 @@ import { isSystemNamespace } from '../../plan/namespaces.js';
 import { reservedNamespace } from '../../plan/rules/namespaces.js';
 import { hasTooLongName } from '../../plan/rules/workloads.js';
 import { duplicates } from '../../util/collections.js';
-import { isPlainRecord } from '../../util/records.js';
+import { isPlainRecord, listAt, valueAt } from '../../util/records.js';
 import type { Entry } from '../layer.js';
 import { describeObject, groupOf, identityOf, isClusterScoped, isCore } from '../objects.js';
 import type { Emitted } from './emitted.js';
 
-function authorOf({ app, origin }: Entry): string {
+function isExposed({ place }: Entry): boolean {
+  return valueAt(place.at, 'handle', 'kind') === 'expose';
+}
+
+function authorOf(entry: Entry): string {
+  const { app, origin } = entry;
+  if (isExposed(entry)) return `an expose() of ${quote(app?.id)}`;
   if (!app) return origin === 'compiler' ? 'the compiler' : 'a constructs function';
   return `${origin === 'compiler' ? 'the app' : `the ${origin} of`} ${quote(app.id)}`;
 }
@@ -34,7 +40,9 @@ app({ name: 'db-headless', namespace: shop, image, ports: { sql: 5432 } })`,
         message: `The ${describeObject(again.object)} is written twice: by ${authorOf(first)} and by ${authorOf(again)}.`,
         hint: isCore(again.object, 'Namespace')
           ? 'Remove your Namespace object, or declare the namespace with create: false.'
-          : 'Rename or remove one of them.',
+          : pair.some(isExposed)
+            ? 'Give the expose() a name of its own, or remove one of them.'
+            : 'Rename or remove one of them.',
       };
     }
   },
@@ -42,6 +50,7 @@ app({ name: 'db-headless', namespace: shop, image, ports: { sql: 5432 } })`,
 
 /** The groups whose cluster-scoped kinds are all known. */
 const BUILT_IN = /^(|apps|autoscaling|batch|policy|(networking|rbac\.authorization)\.k8s\.io)$/;
+const MOST_LISTENERS = 64;
 const MEBIBYTE = 1024 * 1024;
 
 function bytesIn(data: unknown, encoding: BufferEncoding): number {
@@ -62,6 +71,10 @@ function faultOf({ object, origin, app }: Entry): [problem: string, hint: string
   }
   if (isCore(object, 'ConfigMap') && bytesIn(object.data, 'utf8') + bytesIn(object.binaryData, 'base64') > MEBIBYTE) {
     return ['holds more than 1 MiB', 'Split the files over several volumes, or put them in the image.', 'volumes'];
+  }
+  if (object.kind === 'Gateway' && listAt(object.spec, 'listeners').length > MOST_LISTENERS) {
+    const hint = 'A host takes one, and two with tls. Use a wildcard host, or a second gateway().';
+    return [`has more than ${MOST_LISTENERS} listeners`, hint];
   }
   if (origin === 'compiler') return undefined;
   if (namespace === undefined && BUILT_IN.test(groupOf(object)) && !isClusterScoped(object)) {

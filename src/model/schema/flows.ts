@@ -7,7 +7,7 @@ import { choice, depending, isOptionBag, limit, listOf, oneOrMany, options, refi
 import type { Shape } from './builders.js';
 import * as is from './values.js';
 
-const peerRef = scalar(
+export const peerRef = scalar(
   'an app, a namespace, a peer such as world(), or a name',
   z.custom((value) => typeof value === 'string' || isHandle(value, 'app', 'namespace', 'peer')),
   (value) => {

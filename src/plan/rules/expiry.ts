@@ -17,7 +17,7 @@ export const expired: Rule = {
 /** Each place in a declaration that may carry `expires`, with what it is. */
 function* datable(declared: Declared<unknown>): Generator<[path: PropPath, what: string]> {
   const { kind } = declared.handle;
-  yield [[], `This ${kind === 'allow' ? 'flow' : kind}`];
+  yield [[], `This ${kind === 'allow' ? 'flow' : kind === 'expose' ? 'expose()' : kind}`];
   for (const code of declared.waivers?.keys() ?? []) yield [['waive', code], `The waiver of ${quote(code)}`];
   const { calls = [], overrides = [] } = declared.props as Partial<AppProps>;
   for (const index of calls.keys()) yield [['calls', index], 'This flow'];

@@ -50,13 +50,14 @@ const api = app({ name: 'api', namespace: blog, image, ports: { http: 8080 } })
 app({ name: 'web', namespace: blog, image, calls: [api] })`,
     fix: ['8080 }', `8080 }, share: 'local-first'`],
   },
-  *check({ meshes, meshOf, flows, lacksFlows }) {
+  *check({ meshes, meshOf, flows, exposures, lacksFlows }) {
     if (lacksFlows) return;
     const crossed = new Set(
       flows.map(({ from, to }) =>
         from.type === 'pods' && to.type === 'pods' && from.cluster !== to.cluster ? meshOf.get(to.cluster) : undefined,
       ),
     );
+    for (const { cluster, backend } of exposures) if (backend.clusters.length > 1) crossed.add(meshOf.get(cluster));
     for (const mesh of meshes) {
       const isSound = !mesh.incomplete && mesh.members.every((member) => meshOf.get(member) === mesh);
       if (!isSound || crossed.has(mesh)) continue;

@@ -1,16 +1,47 @@
 import type { Cni } from '../../model/cluster.js';
-import type { OneOrMany, Waivable } from '../../model/common.js';
+import type { Labels, OneOrMany, Waivable } from '../../model/common.js';
 import { createHandle } from '../../model/handle.js';
 import type { HelmValues } from '../../model/helm.js';
 
-export interface LoadBalancerProps {
+export interface BgpPeerProps {
+  /** The router's address. */
+  readonly address: string;
+  /**
+   * The router's autonomous system.
+   * @default the nodes' own, for internal BGP
+   */
+  readonly asn?: number;
+}
+
+export interface BgpProps {
+  /** The nodes' autonomous system. */
+  readonly asn: number;
+  /** The routers that each node dials. They must be on its own segment. */
+  readonly peers: readonly BgpPeerProps[];
+  /**
+   * The labels of the nodes that peer. A published app is reached only on these nodes.
+   * @default every node
+   */
+  readonly nodeSelector?: Labels;
+  /**
+   * How long a router keeps the routes of a node that has gone silent.
+   * @default 9
+   */
+  readonly holdTimeSeconds?: number;
+  /** A Secret in kube-system with the key `password`, for TCP MD5. It is never written. */
+  readonly passwordSecret?: string;
+}
+
+export interface PoolProps {
   /** The addresses that LoadBalancer Services get. */
   readonly cidr: OneOrMany<string>;
   /**
-   * `'l2'` has a node answer ARP for them, so they must lie on the nodes' own segment.
-   * @default not announced: your own BGP objects or routes must bring the traffic
+   * `'l2'` has a node answer ARP for them, so they must lie on the nodes' own segment. `'bgp'` tells your routers.
+   * @default not announced: your own objects or routes must bring the traffic
    */
-  readonly announce?: 'l2';
+  readonly announce?: 'l2' | 'bgp';
+  /** The sessions of `announce: 'bgp'`. */
+  readonly bgp?: BgpProps;
   /**
    * Regular expressions for the network interfaces that announce.
    * @default every interface that Cilium uses
@@ -77,7 +108,7 @@ export interface CiliumProps extends Waivable {
    */
   readonly kubeProxyReplacement?: boolean;
   /** The cluster's pool of load-balancer addresses. A mesh member's `address` comes from it. */
-  readonly loadBalancer?: LoadBalancerProps;
+  readonly loadBalancer?: PoolProps;
   /** Where Flux gets the CRDs that Cilium needs and its chart does not hold. */
   readonly crds?: CrdsProps;
   /** Other Helm values. They may not contradict what the fleet implies, and their keys are not checked. */

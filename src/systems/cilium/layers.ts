@@ -1,13 +1,12 @@
-import type { ICiliumLoadBalancerIPPool } from '@kubernetes-models/cilium/cilium.io/v2/CiliumLoadBalancerIPPool';
-import type { ICiliumL2AnnouncementPolicy } from '@kubernetes-models/cilium/cilium.io/v2alpha1/CiliumL2AnnouncementPolicy';
-import type { Construct } from 'constructs';
-import { CustomResource } from '../../emit/chart.js';
 import { writeRelease } from '../../emit/helm.js';
-import { drawFile, kustomizationName, type Layer, type LayerFile } from '../../emit/layer.js';
+import { drawFile, kustomizationName, type Layer } from '../../emit/layer.js';
 import { NEVER_PRUNED } from '../../emit/objects.js';
 import { crdLayer } from '../../emit/upstream-crds.js';
 import type { HelmProps } from '../../model/helm.js';
-import { asList, sortedUnique, unlessEmpty } from '../../util/collections.js';
+import type { Plan } from '../../plan/types.js';
+import { asList, isDefined } from '../../util/collections.js';
+import { announcementFiles } from './announcements.js';
+import { gatewayClassFiles, gatewayCrdsOf, routesIn } from './gateways.js';
 import { isOlderThan, type Installation } from './installation.js';
 import { corednsFiles, MCS_CRDS, mcsCrdsOf, usesMcs } from './mcs.js';
 
@@ -45,32 +44,22 @@ function releaseLayer(installation: Installation, values: unknown, crdLayers: re
   return { ...RELEASE_LAYER, files: [file], dependsOn: crdLayers.map(kustomizationName), supplies, decrypts: false };
 }
 
-function writePool(scope: Construct, installation: Installation): void {
-  const metadata = { name: 'load-balancers' };
-  const spec: ICiliumLoadBalancerIPPool['spec'] = { blocks: installation.pool.map(({ text }) => ({ cidr: text })) };
-  const apiVersion = isOlderThan(installation, 18) ? 'cilium.io/v2alpha1' : 'cilium.io/v2';
-  new CustomResource(scope, { apiVersion, kind: 'CiliumLoadBalancerIPPool', metadata, spec });
-
-  const { announce, interfaces } = installation.props.loadBalancer ?? {};
-  if (announce !== 'l2') return;
-  new CustomResource(scope, {
-    apiVersion: 'cilium.io/v2alpha1',
-    kind: 'CiliumL2AnnouncementPolicy',
-    metadata,
-    spec: { loadBalancerIPs: true, interfaces: unlessEmpty(sortedUnique(asList(interfaces))) },
-  } satisfies ICiliumL2AnnouncementPolicy);
-}
-
-function configLayers(installation: Installation): Layer[] {
-  const place = { at: installation, prop: ['loadBalancer'] };
-  const pool = (): LayerFile => drawFile('load-balancers.yaml', { place }, (scope) => writePool(scope, installation));
-  const files = [...(installation.pool.length > 0 ? [pool()] : []), ...corednsFiles(installation)];
-  const dependsOn = asList(crdsFrom(installation));
+function configLayers(installation: Installation, plan: Plan, crdLayers: readonly Layer[]): Layer[] {
+  const files = [
+    ...announcementFiles(installation, plan),
+    ...gatewayClassFiles(installation, plan),
+    ...corednsFiles(installation),
+  ];
+  // The release waits for the other CRDs itself.
+  const dependsOn = installation.install ? asList(crdsFrom(installation)) : crdLayers.map(kustomizationName);
   return files.length > 0 ? [{ section: 'platform', name: 'cilium-config', files, dependsOn, decrypts: false }] : [];
 }
 
-export function layersOf(installation: Installation, values: unknown): Layer[] {
-  const crdLayers = asList(mcsCrdsOf(installation)).map((crds) => crdLayer(crds, { at: installation }));
+export function layersOf(installation: Installation, values: unknown, plan: Plan): Layer[] {
+  const gatewayCrds = routesIn(installation, plan).length > 0 ? gatewayCrdsOf(installation) : undefined;
+  const crdLayers = [gatewayCrds, mcsCrdsOf(installation)]
+    .filter(isDefined)
+    .map((crds) => crdLayer(crds, { at: installation }));
   const release = installation.install ? [releaseLayer(installation, values, crdLayers)] : [];
-  return [...crdLayers, ...release, ...configLayers(installation)];
+  return [...crdLayers, ...release, ...configLayers(installation, plan, crdLayers)];
 }

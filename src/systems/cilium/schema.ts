@@ -3,7 +3,7 @@ import { helmShape } from '../../model/schema/app.js';
 import { choice, depending, listOf, oneOrMany, options, scalar, type Shape } from '../../model/schema/builders.js';
 import { isRe2 } from '../../model/schema/flows.js';
 import * as is from '../../model/schema/values.js';
-import type { CiliumProps, CrdSourceProps, CrdsProps, LoadBalancerProps } from './cilium.js';
+import type { BgpPeerProps, BgpProps, CiliumProps, CrdSourceProps, CrdsProps, PoolProps } from './cilium.js';
 import type { ClusterMeshProps, MemberProps } from './cluster-mesh.js';
 
 const gitSource = options<CrdSourceProps>({
@@ -14,6 +14,16 @@ const gitSource = options<CrdSourceProps>({
 });
 const crdSource = depending((value) => (typeof value === 'boolean' ? is.flag : gitSource)).optional();
 
+const asn = is.wholeNumber(1, 2 ** 32 - 2);
+
+const bgp = options<BgpProps>({
+  asn,
+  peers: listOf(options<BgpPeerProps>({ address: is.ipAddress, asn: asn.optional() }), 1),
+  nodeSelector: is.selector.optional(),
+  holdTimeSeconds: is.wholeNumber(3, 65535).optional(),
+  passwordSecret: is.objectName.optional(),
+});
+
 export const ciliumShape: Shape<CiliumProps> = {
   version: is.matching('an exact version', /^v?\d+\.\d+\.\d+(-[a-z0-9.]+)?$/, "'1.19.6'").optional(),
   install: is.flag.optional(),
@@ -23,9 +33,10 @@ export const ciliumShape: Shape<CiliumProps> = {
   nativeRoutingCidr: is.cidrPerFamily.optional(),
   encryption: choice('wireguard', 'ipsec', 'none').optional(),
   kubeProxyReplacement: is.flag.optional(),
-  loadBalancer: options<LoadBalancerProps>({
+  loadBalancer: options<PoolProps>({
     cidr: oneOrMany(is.cidr),
-    announce: choice('l2').optional(),
+    announce: choice('l2', 'bgp').optional(),
+    bgp: bgp.optional(),
     interfaces: oneOrMany(is.satisfying('an RE2 regular expression', isRe2, "'^eth[0-9]+$'")).optional(),
   }).optional(),
   crds: options<CrdsProps>({ gatewayApi: crdSource, mcsApi: crdSource }).optional(),

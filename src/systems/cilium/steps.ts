@@ -6,6 +6,7 @@ import type { Step } from '../../emit/system.js';
 import type { Plan } from '../../plan/types.js';
 import { toYaml } from '../../tree/yaml.js';
 import { isDefined, sortedBy } from '../../util/collections.js';
+import { gatewaySteps } from './gateways.js';
 import { chartOf } from './layers.js';
 import {
   isOlderThan,
@@ -15,8 +16,8 @@ import {
   type CiliumMesh,
   type Installation,
 } from './installation.js';
-import { mcsSettings, mcsStepsAfterFlux, mcsStepsBeforeCilium, usesMcs } from './mcs.js';
-import { MESH_PORT, mergeSettings, meshSettings, usesSctp } from './values.js';
+import { mcsStepsAfterFlux, mcsStepsBeforeCilium, usesMcs } from './mcs.js';
+import { featureSettings, MESH_PORT, mergeSettings, meshSettings } from './values.js';
 
 export const VALUES_FILE = 'cilium-values.yaml';
 
@@ -134,13 +135,9 @@ const SIGN_AGAIN: Step = {
 };
 
 function checkForeign(installation: Installation, fleet: CiliumFleet, plan: Plan): Step {
-  const { name, mesh, props } = installation;
-  const needed = {
-    l2announcements: props.loadBalancer?.announce && { enabled: true },
-    sctp: usesSctp(installation, plan) ? { enabled: true } : undefined,
-  };
-  const settings = [...(mesh ? meshSettings(installation, mesh, fleet) : []), ...mcsSettings(installation, plan)];
-  const values = toYaml([mergeSettings(needed, settings)]).trimEnd();
+  const { name, mesh } = installation;
+  const settings = [...featureSettings(installation, plan), ...(mesh ? meshSettings(installation, mesh, fleet) : [])];
+  const values = toYaml([mergeSettings({}, settings)]).trimEnd();
   return {
     title: 'Check the Cilium that is managed elsewhere',
     body: [
@@ -158,6 +155,7 @@ export function stepsBeforeFlux(installation: Installation, fleet: CiliumFleet, 
   return [
     ...(mesh ? [...firewall(installation, mesh), sharedCa(mesh)] : []),
     ...(installation.install && encryption === 'ipsec' ? [ipsecKey(installation)] : []),
+    ...gatewaySteps(installation, plan),
     ...mcsStepsBeforeCilium(installation),
     installation.install ? install(installation, plan) : checkForeign(installation, fleet, plan),
     ...(installation.install && mesh ? [SIGN_AGAIN] : []),

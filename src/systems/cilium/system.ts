@@ -2,6 +2,8 @@ import { runChecks, type Report } from '../../diagnostics/rule.js';
 import { generatedYaml } from '../../emit/layer.js';
 import type { Contribution, System } from '../../emit/system.js';
 import type { Plan } from '../../plan/types.js';
+import { bgpSteps } from './announcements.js';
+import { edgeOf } from './edge.js';
 import { crdsFrom, layersOf } from './layers.js';
 import { writePolicy } from './policy.js';
 import type { CiliumFleet, Installation } from './installation.js';
@@ -13,6 +15,7 @@ import { checkMemberProps, memberChecks } from './rules/members.js';
 import { checkImports, mcsChecks } from './rules/mcs.js';
 import { meshChecks } from './rules/mesh.js';
 import { checkPolicy } from './rules/policy.js';
+import { checkPublishing } from './rules/publishing.js';
 import { checkPrivateKeys, valuesChecks } from './rules/values.js';
 import { stepsAfterFlux, stepsBeforeFlux, VALUES_FILE } from './steps.js';
 import { helmValuesOf, unmanagedFacts } from './values.js';
@@ -36,11 +39,11 @@ function contribution(installation: Installation, fleet: CiliumFleet, plan: Plan
       check: (policy) => checkPolicy(policy, installation, report),
       write: (scope, policy, metadata) => writePolicy(scope, policy, metadata, fleet),
     },
-    layers: layersOf(installation, values),
+    layers: layersOf(installation, values, plan),
     bootstrapFiles: install ? { [VALUES_FILE]: generatedYaml([values]) } : {},
     facts: install ? {} : { cilium: unmanagedFacts(installation) },
     stepsBeforeFlux: stepsBeforeFlux(installation, fleet, plan),
-    stepsAfterFlux: stepsAfterFlux(installation),
+    stepsAfterFlux: [...bgpSteps(installation, plan), ...stepsAfterFlux(installation)],
   };
 }
 
@@ -51,6 +54,7 @@ export const ciliumSystem: System = {
     const fleet = resolveCilium(source, places, report);
     return {
       meshes: fleet.meshes,
+      edges: new Map(Array.from(fleet.installations, ([cluster, each]) => [cluster, edgeOf(each)])),
       check(plan) {
         const input = { ...fleet, plan };
         checkInstallationProps(input, report);
@@ -58,6 +62,7 @@ export const ciliumSystem: System = {
         checkImports(input, report);
         checkMeshRanges(input, report);
         checkPoolRanges(input, report);
+        checkPublishing(input, report);
         checkPrivateKeys(input, report);
         runChecks(checks, input, report);
       },

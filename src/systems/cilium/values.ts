@@ -4,6 +4,7 @@ import { cidrsOf, prefixLength, type Cidr, type Family } from '../../net/address
 import { rulesIn } from '../../plan/policies.js';
 import type { Plan, PolicyRule } from '../../plan/types.js';
 import { isDefined, sortedBy } from '../../util/collections.js';
+import { gatewaySettings } from './gateways.js';
 import { isOlderThan, ownEntry, type CiliumFleet, type CiliumMesh, type Installation } from './installation.js';
 import { mcsDefaults, mcsSettings } from './mcs.js';
 
@@ -105,7 +106,7 @@ function rulesOf({ cluster }: Installation, { policies }: Plan): PolicyRule[] {
 }
 
 /** Without the switch, Cilium drops SCTP whatever the policies say. */
-export function usesSctp({ cluster }: Installation, { flows, placements }: Plan): boolean {
+function usesSctp({ cluster }: Installation, { flows, placements }: Plan): boolean {
   const isSctp = ({ protocol }: { readonly protocol: string }): boolean => protocol === 'SCTP';
   const served = placements
     .filter((placement) => placement.cluster === cluster)
@@ -116,10 +117,27 @@ export function usesSctp({ cluster }: Installation, { flows, placements }: Plan)
   );
 }
 
+function when(condition: unknown, setting: Setting): Setting[] {
+  return condition ? [setting] : [];
+}
+
+/** The switches that the fleet's objects need, whoever installs Cilium. */
+export function featureSettings(installation: Installation, plan: Plan): Setting[] {
+  const announce = installation.props.loadBalancer?.announce;
+  return [
+    ...mcsSettings(installation, plan),
+    ...gatewaySettings(installation, plan),
+    ...when(announce, {
+      hint: 'Change loadBalancer.announce in cilium().',
+      values: { [announce === 'bgp' ? 'bgpControlPlane' : 'l2announcements']: { enabled: true } },
+    }),
+    ...when(usesSctp(installation, plan), { hint: 'Remove the SCTP ports.', values: { sctp: { enabled: true } } }),
+  ];
+}
+
 export function settingsOf(installation: Installation, fleet: CiliumFleet, plan: Plan): Setting[] {
   const { mesh, pool, props } = installation;
   const needsProxy = rulesOf(installation, plan).some(({ http, watchesDns }) => http ?? watchesDns);
-  const when = (condition: unknown, setting: Setting): Setting[] => (condition ? [setting] : []);
   const relied = (values: HelmValues, hint: string): Setting => ({ values, hint, isChartDefault: true });
   const meshService = (service: HelmValues): HelmValues => ({ clustermesh: { apiserver: { service } } });
   const address = ownEntry(installation)?.address?.address;
@@ -127,12 +145,7 @@ export function settingsOf(installation: Installation, fleet: CiliumFleet, plan:
     { hint: 'Rename the cluster: every policy names it.', values: { cluster: { name: installation.name } } },
     ...datapath(installation),
     ...(mesh ? meshSettings(installation, mesh, fleet) : []),
-    ...mcsSettings(installation, plan),
-    ...when(props.loadBalancer?.announce, {
-      hint: 'Change loadBalancer.announce in cilium().',
-      values: { l2announcements: { enabled: true } },
-    }),
-    ...when(usesSctp(installation, plan), { hint: 'Remove the SCTP ports.', values: { sctp: { enabled: true } } }),
+    ...featureSettings(installation, plan),
     relied({ namespaceOverride: '' }, 'Remove it: the release lives in kube-system.'),
     ...when(needsProxy, relied({ l7Proxy: true }, 'Remove it: fqdn() and HTTP limits need the proxy.')),
     ...when(pool.length > 0, relied({ enableLBIPAM: true }, 'Remove it, or remove loadBalancer.')),
@@ -150,7 +163,7 @@ export function settingsOf(installation: Installation, fleet: CiliumFleet, plan:
       relied({ defaultLBServiceIPAM: 'lbipam' }, 'Remove it: the mesh takes its address from the pool.'),
     ),
     ...when(
-      mesh && props.loadBalancer?.announce,
+      mesh && props.loadBalancer?.announce === 'l2',
       relied(
         meshService({ externalTrafficPolicy: 'Cluster' }),
         'Remove it: L2 may announce from a node without the pod.',

@@ -61,7 +61,7 @@ const poolOverlap: CiliumCheck = {
   code: 'pool-overlap',
   severity: 'error',
   waivable: true,
-  why: 'Two clusters in one mesh or at one site would hand out the same address. Waive it for anycast.',
+  why: 'Two clusters in one mesh or at one site would hand out the same address. For one address at several sites, use `anycast` in `gateway()` or `loadBalancer()`.',
   example: exampleMesh(`'172.16.4.16/28'`, `['172.16.4.16/28', '172.16.3.24/29']`),
   *check({ installations }) {
     for (const [a, b] of pairs([...installations.values()])) {

@@ -27,7 +27,7 @@ export function checkInstallationProps({ installations }: Input, report: Report)
       report(ineffectiveProp, { at: installation, prop, message, hint: 'Remove it.' });
     };
     for (const [prop, need] of ineffectiveProps(installation)) unused([prop], need);
-    if (props.loadBalancer?.interfaces && !props.loadBalancer.announce) {
+    if (props.loadBalancer?.interfaces && props.loadBalancer.announce !== 'l2') {
       unused(['loadBalancer', 'interfaces'], "announce: 'l2'");
     }
     if (!install) continue;
@@ -81,7 +81,7 @@ const unsupportedCiliumVersion: CiliumCheck = {
       if (onlyV6 && routing && routing !== 'native' && isOlderThan(installation, 18)) {
         yield fault('cannot tunnel over IPv6 alone', "Upgrade to 1.18, or use routing: 'native'.");
       }
-      const announcesV6 = props.loadBalancer?.announce && installation.pool.some(({ family }) => family === 6);
+      const announcesV6 = props.loadBalancer?.announce === 'l2' && installation.pool.some(({ family }) => family === 6);
       if (announcesV6 && isOlderThan(installation, 19)) {
         yield fault('cannot announce an IPv6 pool over L2', 'Upgrade to 1.19, or keep only IPv4 in the pool.');
       }

@@ -1,0 +1,105 @@
+import { k8s } from 'cdk8s-plus-28';
+import type { Construct } from 'constructs';
+import type { Labels } from '../../model/common.js';
+import { NAME_LABEL } from '../../plan/apps.js';
+import { sourceRanges } from '../../plan/expose/hops.js';
+import { isVia, type Edge, type Exposure, type Ingress, type LoadBalancer } from '../../plan/expose/types.js';
+import type { Placement, Plan } from '../../plan/types.js';
+import { groupBy, sortedBy, unlessEmpty } from '../../util/collections.js';
+import { freeId } from '../chart.js';
+import { drawFile, type LayerFile } from '../layer.js';
+import { servicePorts } from '../services.js';
+import { annotationsOf } from './dns.js';
+import { writeGateway, writeRoutes } from './gateway.js';
+
+function writeLoadBalancer(
+  scope: Construct,
+  exposure: Exposure<LoadBalancer>,
+  annotations: Labels | undefined,
+  edge: Edge | undefined,
+): void {
+  const { name, app, ports, via, from } = exposure;
+  const asking = via.address && edge?.addressAnnotations(via.address);
+  new k8s.KubeService(scope, freeId(scope), {
+    metadata: {
+      name,
+      labels: { [NAME_LABEL]: app.name },
+      annotations: asking ? { ...annotations, ...asking } : annotations,
+    },
+    spec: {
+      type: 'LoadBalancer',
+      selector: app.selector,
+      ports: servicePorts(ports),
+      loadBalancerIp: edge ? undefined : via.address?.address,
+      loadBalancerSourceRanges: sourceRanges(from)?.map(({ text }) => text),
+      // With Local, policy sees the visitor's address, and BGP withdraws the route of a node without a ready pod.
+      externalTrafficPolicy: (edge?.keepsCallerAddress ?? true) ? 'Local' : 'Cluster',
+      // A node port would be a second way in, past the source ranges. Only an outside load balancer needs one.
+      allocateLoadBalancerNodePorts: edge?.pool?.length || via.isAnycast ? false : undefined,
+    },
+  });
+}
+
+function writeIngress(scope: Construct, exposure: Exposure<Ingress>, annotations: Labels | undefined): void {
+  const { name, app, ports, via, hosts, path, backend, declared } = exposure;
+  const service = { name: backend.name, port: { number: ports[0].port } };
+  const http = { paths: [{ path, pathType: 'Prefix', backend: { service } }] };
+  const { tls } = declared.props;
+  new k8s.KubeIngress(scope, freeId(scope), {
+    metadata: { name, labels: { [NAME_LABEL]: app.name }, annotations },
+    spec: {
+      ingressClassName: via.className,
+      tls: tls && [{ hosts: unlessEmpty(hosts), secretName: tls.secret }],
+      rules: (unlessEmpty(hosts) ?? [undefined]).map((host) => ({ host, http })),
+    },
+  });
+}
+
+function write(scope: Construct, exposure: Exposure, plan: Plan): void {
+  const annotations = annotationsOf(exposure, plan);
+  if (isVia('gateway')(exposure)) writeRoutes(scope, exposure, annotations);
+  if (isVia('ingress')(exposure)) writeIngress(scope, exposure, annotations);
+  if (isVia('loadBalancer')(exposure))
+    writeLoadBalancer(scope, exposure, annotations, plan.edges.get(exposure.cluster));
+}
+
+/** What `expose()` adds to one namespace's folder. */
+export interface Published {
+  readonly files: readonly LayerFile[];
+  /** The Kustomization that installs their CRDs, if they need one. */
+  readonly crdsFrom: string | undefined;
+}
+
+/** `exposures` are those of the placement's cluster. */
+export function publishedIn({ namespace, cluster }: Placement, exposures: readonly Exposure[], plan: Plan): Published {
+  const edge = plan.edges.get(cluster);
+  const own = sortedBy(
+    exposures.filter(({ app }) => app.namespace === namespace),
+    ({ app, name, via }) => `${app.name} ${name} ${via.type}`,
+  );
+  const ofApps = Array.from(
+    groupBy(own, ({ app }) => app),
+    ([app, ofApp]): LayerFile => {
+      const name = `${app.name}.expose.yaml`;
+      // Drawn one by one, so that each object leads back to its own expose().
+      const drawn = ofApp.map((exposure) =>
+        drawFile(name, { namespace: namespace.name, app, place: { at: exposure.declared } }, (scope) =>
+          write(scope, exposure, plan),
+        ),
+      );
+      return { name, entries: drawn.flatMap(({ entries }) => entries) };
+    },
+  );
+
+  const attached = exposures.filter(isVia('gateway')).filter(({ via }) => via.namespace === namespace);
+  const byName = sortedBy(
+    groupBy(attached, ({ via }) => via.name),
+    ([name]) => name,
+  );
+  const gateways = byName.flatMap(([name, routes]) => {
+    const drawing = { namespace: namespace.name, place: { at: routes[0].via.declared } };
+    return edge ? [drawFile(`${name}.gateway.yaml`, drawing, (scope) => writeGateway(scope, routes, edge))] : [];
+  });
+  const usesGatewayApi = gateways.length > 0 || own.some(isVia('gateway'));
+  return { files: [...gateways, ...ofApps], crdsFrom: usesGatewayApi ? edge?.gatewayCrdsFrom : undefined };
+}

@@ -1,0 +1,175 @@
+import type { Report, Rule } from '../../diagnostics/rule.js';
+import { countOf, listOf, quote } from '../../diagnostics/wording.js';
+import { contains, parseAddress, type Cidr } from '../../net/addresses.js';
+import type { Claim } from '../../plan/expose/types.js';
+import { rangeOverlap, rangesOfCluster } from '../../plan/rules/ranges.js';
+import { primaryFamily } from '../../plan/topology.js';
+import type { Cluster, Plan } from '../../plan/types.js';
+import { groupBy, pairs } from '../../util/collections.js';
+import { describeObject } from '../objects.js';
+import type { Emitted } from './emitted.js';
+
+// These are held against the finished objects, since the user's own Services take addresses too.
+
+export const duplicateAddress: Rule = {
+  code: 'duplicate-address',
+  severity: 'error',
+  waivable: true,
+  why: 'In one cluster, the second Service to ask for an address gets none. From two, callers reach either by chance. Waive it for private addresses in networks that are not joined.',
+  example: {
+    source: `const web = app({ name: 'web', namespace: shop, clusters: [east], image, ports: { http: 8080 } })
+expose({ to: web, from: world(), via: loadBalancer({ address: '192.0.2.17' }) })`,
+    fix: ['2.17', '2.29'],
+  },
+};
+
+export const addressOutsidePool: Rule = {
+  code: 'address-outside-pool',
+  severity: 'error',
+  waivable: true,
+  why: 'The Service would wait for its address for ever. Waive it if another pool or load balancer gives the address.',
+  example: {
+    source: `const web = app({ name: 'web', namespace: shop, clusters: [east], image, ports: { http: 8080 } })
+expose({ to: web, from: world(), via: loadBalancer({ address: '192.0.2.40' }) })`,
+    fix: ['2.40', '2.29'],
+  },
+};
+
+export const poolExhausted: Rule = {
+  code: 'pool-exhausted',
+  severity: 'error',
+  waivable: true,
+  why: "Whichever Service comes last would wait for an address for ever. Those of the mesh, of Gateways and of your own manifests count; a chart's are not seen. Waive it if another pool or load balancer gives addresses.",
+  example: {
+    source: `const lab = cluster({ name: 'lab', kubernetes: '1.34.3',
+  cni: cilium({ install: false, loadBalancer: { cidr: '172.16.9.16/32', announce: 'l2' } }) })
+const blog = namespace({ name: 'blog', clusters: [lab] })
+for (const name of ['web', 'api'])
+  expose({ to: app({ name, namespace: blog, image, ports: { http: 8080 } }), from: world(), via: loadBalancer() })`,
+    fix: ['/32', '/28'],
+  },
+};
+
+interface Taken extends Claim {
+  readonly cluster: Cluster;
+  /** The system's own claims have rules of their own, and the user's objects may have pools that we do not see. */
+  readonly isExposed: boolean;
+  readonly isAnycast: boolean;
+}
+
+function exposedIn({ plan, cluster }: Emitted): Taken[] {
+  const own = plan.exposures.filter((exposure) => exposure.cluster === cluster);
+  return [...groupBy(own, ({ via }) => via).values()].flatMap(([{ via, app, declared }]): Taken[] => {
+    if (via.type === 'ingress') return [];
+    const { address, isAnycast } = via;
+    const isListed = typeof via.declared.props.address === 'object';
+    const prop = isAnycast ? ['anycast'] : isListed ? ['address', cluster.name] : ['address'];
+    const isGateway = via.type === 'gateway';
+    const by = isGateway ? `the Gateway ${quote(via.name)}` : `the load balancer of ${quote(app.id)}`;
+    const place = address ? { at: via.declared, prop } : { at: isGateway ? via.declared : declared };
+    return [{ address, by, place, cluster, isExposed: true, isAnycast }];
+  });
+}
+
+function takenIn(output: Emitted): Taken[] {
+  const { plan, cluster, entries } = output;
+  const edge = plan.edges.get(cluster);
+  const users = entries
+    .filter(({ origin }) => origin !== 'compiler')
+    .flatMap(({ object, place }) =>
+      (edge?.claimsOf(object) ?? []).map((claim) => ({ ...claim, place, by: `the ${describeObject(object)}` })),
+    );
+  const others = [...(edge?.claims ?? []), ...users];
+  return [...others.map((claim) => ({ ...claim, cluster, isExposed: false, isAnycast: false })), ...exposedIn(output)];
+}
+
+function checkDuplicates(taken: readonly Taken[], report: Report): void {
+  for (const [address, same] of groupBy(taken, (each) => each.address?.address)) {
+    for (const [first, again] of address === undefined ? [] : pairs(same)) {
+      const isOneDeclaration = first.place.at === again.place.at && first.by === again.by;
+      const isShared = first.sharingKey !== undefined && first.sharingKey === again.sharingKey;
+      const isHarmless =
+        first.cluster === again.cluster
+          ? isShared
+          : (isOneDeclaration && first.isAnycast) || !(first.isExposed || again.isExposed);
+      if (isHarmless) continue;
+      const of = ({ by, cluster }: Taken): string => `${by} in ${quote(cluster.name)}`;
+      const perCluster = `Write address: { ${first.cluster.name}: '…', ${again.cluster.name}: '…' }, or anycast: '${address}' to announce it from each by BGP.`;
+      report(duplicateAddress, {
+        ...again.place,
+        other: first.place.at,
+        otherProp: first.place.prop,
+        message: `The address ${address} is taken by ${of(first)} and by ${of(again)}.`,
+        hint: isOneDeclaration && first.cluster !== again.cluster ? perCluster : 'Give one of them a free address.',
+      });
+    }
+  }
+}
+
+/** An address that is announced from everywhere hides whatever else has it, in any cluster. */
+function checkAnycast({ place, by }: Taken, address: Cidr, { clusters, edges }: Plan, report: Report): void {
+  const subject = `The anycast address ${address.address} of ${by}`;
+  for (const cluster of clusters) {
+    const edge = edges.get(cluster);
+    const pool = edge?.pool?.find((range) => contains(range, address));
+    if (pool) {
+      const message = `${subject} lies in the pool ${pool.text} of ${quote(cluster.name)}, which could give it to another Service.`;
+      const hint = 'Use an address outside every pool. It gets a pool of its own.';
+      report(duplicateAddress, { ...place, other: edge?.poolPlace.at, message, hint });
+    }
+    const range = rangesOfCluster(cluster).find(({ cidr }) => contains(cidr, address));
+    const isApi = parseAddress(cluster.apiEndpoint?.host ?? '')?.text === address.text;
+    if (!range && !isApi) continue;
+    const what = range ? `lies in the ${range.use} range ${range.cidr.text}` : 'is the API endpoint';
+    const message = `${subject} ${what} of ${quote(cluster.name)}.`;
+    report(rangeOverlap, { ...place, other: cluster, message, hint: 'Use an address that no site has for itself.' });
+  }
+}
+
+function checkPool({ plan, cluster }: Emitted, taken: readonly Taken[], report: Report): void {
+  const { pool, poolPlace } = plan.edges.get(cluster) ?? {};
+  const primary = primaryFamily(cluster);
+  const ranges = listOf(pool?.map(({ text }) => text) ?? []);
+  const involved = { other: poolPlace?.at, otherProp: poolPlace?.prop };
+  const isInPool = (address: Cidr): boolean => pool?.some((range) => contains(range, address)) ?? true;
+  const addPool = "Add loadBalancer: { cidr: '…', announce: 'l2' } to its cilium().";
+  for (const { address, place, by, isAnycast } of taken.filter(({ isExposed }) => isExposed)) {
+    if (!address) continue;
+    const subject = `The address ${address.address} of ${by}`;
+    if (primary && primary !== address.family) {
+      const message = `${subject} is IPv${address.family}, but Services of ${quote(cluster.name)} get IPv${primary}.`;
+      report(addressOutsidePool, { ...place, message, hint: `Use an IPv${primary} address.` });
+    } else if (!isAnycast && !isInPool(address)) {
+      const message = `${subject} is ${ranges ? `outside the pool ${ranges}` : 'in no pool'} of ${quote(cluster.name)}.`;
+      const hint = ranges ? 'Use an address from the pool, or widen the pool.' : addPool;
+      report(addressOutsidePool, { ...place, ...involved, message, hint });
+    }
+  }
+
+  const isUsual = ({ family }: Cidr): boolean => family === (primary ?? family);
+  const needs = taken.filter(({ address }) => !address || (isInPool(address) && isUsual(address)));
+  const count = new Set(needs.map((each) => each.address?.text ?? each.sharingKey ?? each)).size;
+  const size = (pool ?? []).filter(isUsual).reduce((sum, { first, last }) => sum + last - first + 1n, 0n);
+  const last = needs.findLast(({ address, isExposed }) => !address && (isExposed || size > 0n));
+  if (!pool || !last || BigInt(count) <= size) return;
+  const has = ranges ? `its pool ${ranges} holds ${size}` : 'it has no pool';
+  report(poolExhausted, {
+    ...last.place,
+    ...involved,
+    message: `${quote(cluster.name)} needs ${countOf(count, 'load balancer')}, but ${has}: ${listOf(
+      needs.map(({ by }) => by),
+      6,
+    )}.`,
+    hint: ranges ? 'Widen the pool, or let several apps share one gateway().' : addPool,
+  });
+}
+
+export function checkPools(outputs: readonly Emitted[], report: Report): void {
+  const all = outputs.flatMap((output) => {
+    const taken = takenIn(output);
+    checkPool(output, taken, report);
+    for (const each of taken) if (each.isAnycast && each.address) checkAnycast(each, each.address, output.plan, report);
+    return taken;
+  });
+  checkDuplicates(all, report);
+}

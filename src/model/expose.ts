@@ -1,0 +1,112 @@
+import type { PeerRef } from './allow.js';
+import type { Day, Labels, OneOrMany, Waivable } from './common.js';
+import { createHandle, nameIn, type Handle, type NamedHandle } from './handle.js';
+import type { Namespace } from './namespace.js';
+import type { Peer } from './peers.js';
+
+/** With neither prop, each cluster takes any free address of its pool. */
+export interface AddressedProps extends Waivable {
+  /**
+   * A fixed address from the cluster's pool, or one for each cluster, by the cluster's name.
+   * @example address: { toulouse: '192.0.2.29', bordeaux: '198.51.100.29' }
+   */
+  readonly address?: string | Readonly<Record<string, string>>;
+  /** One address that every cluster announces by BGP, so that routers pick the nearest. It lies in no cluster's pool. */
+  readonly anycast?: string;
+}
+
+export type LoadBalancerProps = AddressedProps;
+
+/** A Service of the type LoadBalancer, for any TCP or UDP ports. Each `expose()` gets one of its own. */
+export function loadBalancer(props: LoadBalancerProps = {}): Handle<'loadBalancer'> {
+  return createHandle('loadBalancer', props, loadBalancer, {});
+}
+
+export interface GatewayProps extends AddressedProps {
+  /** Unique in its namespace. */
+  readonly name: string;
+  /** Holds the Gateway and the Secrets with its certificates. The apps may be in any. */
+  readonly namespace: Namespace | string;
+}
+
+export type Gateway = NamedHandle<'gateway'>;
+
+/** A Gateway served by Cilium, for HTTP. It is written in each cluster where something is published through it. */
+export function gateway(props: GatewayProps): Gateway {
+  return createHandle('gateway', props, gateway, nameIn(props));
+}
+
+export interface IngressProps extends Waivable {
+  /** The IngressClass that the controller serves, such as `'traefik'`. */
+  readonly className: string;
+  /**
+   * The controller's app, with the ports on which visitors arrive.
+   * @example controller: traefik.port('web', 'websecure')
+   */
+  readonly controller: PeerRef;
+}
+
+/** A plain Ingress, for HTTP, behind a controller that is an app of the fleet. */
+export function ingress(props: IngressProps): Handle<'ingress'> {
+  return createHandle('ingress', props, ingress, {});
+}
+
+export interface TlsProps {
+  /** The Secret with the certificate: in the Gateway's namespace, or for an Ingress in the app's. It is never written. */
+  readonly secret: string;
+}
+
+export interface DnsRecordProps {
+  /**
+   * How long resolvers may keep the record, and so go on calling a lost site.
+   * @default 30
+   */
+  readonly ttlSeconds?: number;
+}
+
+export interface ExposeProps extends Waivable {
+  /** The app, or some of its ports. It is published in each of its clusters, or in those of `in()`. */
+  readonly to: PeerRef;
+  /** What publishes it: `loadBalancer()`, a `gateway()` or an `ingress()`. */
+  readonly via: Handle<'loadBalancer' | 'gateway' | 'ingress'>;
+  /** Who may call: `world()`, or `cidr()` ranges. There is no default. */
+  readonly from: OneOrMany<Peer>;
+  /**
+   * The names that visitors use. `*.example.org` stands for those below it.
+   * @default a route takes any name, and a load balancer gets no DNS record
+   */
+  readonly host?: OneOrMany<string>;
+  /**
+   * Routes only this path and those below it, so that several apps can share a host.
+   * @default '/'
+   */
+  readonly path?: string;
+  /**
+   * Serves HTTPS. A Gateway then redirects plain HTTP.
+   * @default plain HTTP
+   */
+  readonly tls?: TlsProps;
+  /**
+   * Asks external-dns for a record of each host, from each cluster.
+   * @default true for a load balancer with a `host`, otherwise false
+   */
+  readonly dns?: boolean | DnsRecordProps;
+  /**
+   * The name of the Service, HTTPRoute or Ingress. Set it to publish one app twice.
+   * @default `<app>-external` for a Service, otherwise the app's name
+   */
+  readonly name?: string;
+  /** For that object, such as an ingress controller's settings or a DNS provider's routing policy. */
+  readonly annotations?: Labels;
+  /** Why it is published. Reviewers see it in the policy of each hop. */
+  readonly reason?: string;
+  /** The last day on which it should be published. After it, `check` fails; the output never changes. */
+  readonly expires?: Day;
+}
+
+export type Expose = Handle<'expose'>;
+
+/** Publishes an app to callers outside the fleet, and allows each hop on the way. The fleet must include it. */
+export function expose(props: ExposeProps): Expose {
+  return createHandle('expose', props, expose, {});
+}

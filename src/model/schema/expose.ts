@@ -1,0 +1,87 @@
+import { z } from 'zod';
+import type { AddressedProps, DnsRecordProps, ExposeProps, GatewayProps, IngressProps, TlsProps } from '../expose.js';
+import { isHandle, recordOf as recordedBy } from '../handle.js';
+import type { PeerProps } from '../peers.js';
+import { depending, isOptionBag, limit, oneOrMany, options, recordOf, refined, scalar } from './builders.js';
+import type { Shape } from './builders.js';
+import { peerRef } from './flows.js';
+import * as is from './values.js';
+
+const byCluster = recordOf(is.dnsLabel(), is.ipAddress, 1);
+
+export const loadBalancerShape: Shape<AddressedProps> = {
+  address: depending((value) => (isOptionBag(value) ? byCluster : is.ipAddress)).optional(),
+  anycast: is.ipAddress.optional(),
+  waive: is.waive,
+};
+
+export const gatewayShape: Shape<GatewayProps> = {
+  // Its Service is named after it, behind a prefix of 15 characters.
+  name: is.dnsLabel(48),
+  namespace: is.handleOrName('namespace'),
+  ...loadBalancerShape,
+};
+
+export const ingressShape: Shape<IngressProps> = { className: is.objectName, controller: peerRef, waive: is.waive };
+
+const visitors = scalar(
+  'world() or cidr()',
+  z.custom((value) => isHandle(value, 'peer') && /^(world|cidr)$/.test((recordedBy(value).props as PeerProps).type)),
+  "expose() is for callers outside the fleet. For the fleet's own pods, use allow() or calls.",
+);
+
+const LABEL = '[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?';
+
+/** Short enough to name a Gateway's listener after. */
+const host = refined<string>(
+  is.matching(
+    'a host name in lower case, with no scheme, port, path or final dot',
+    new RegExp(`^(?=.{1,238}$)(\\*\\.)?(${LABEL}\\.)*${LABEL}$`),
+    "'shop.example.org' or '*.example.org'",
+  ),
+  (name) =>
+    /^[\d.]+$/.test(name)
+      ? { expected: 'a host name', hint: 'Put an address on the load balancer or Gateway.' }
+      : undefined,
+);
+
+const hosts = refined<string | string[]>(oneOrMany(host), (given) =>
+  Array.isArray(given) && given.length > 16
+    ? { expected: 'at most 16 names', hint: 'Use a wildcard, or a second expose() with a name of its own.' }
+    : undefined,
+);
+
+/** What both the Gateway API and Ingress take as a prefix. */
+const path = is.satisfying(
+  'a plain path that starts with "/"',
+  (text) =>
+    /^(?=.{1,1024}$)\/([\w.~!$&'()+,;=:@/-]|%[0-9a-fA-F]{2})*$/.test(text) && !/\/\/|\/\.\.?(\/|$)|%2f/i.test(text),
+  "'/api', which also covers the paths below it",
+);
+
+const dnsRecord = options<DnsRecordProps>({ ttlSeconds: is.wholeNumber(1, 86400).optional() });
+
+export const exposeShape: Shape<ExposeProps> = {
+  to: peerRef,
+  via: scalar(
+    'a load balancer, a Gateway or an Ingress',
+    z.custom((value) => isHandle(value, 'loadBalancer', 'gateway', 'ingress')),
+    'Pass loadBalancer(), gateway({ name, namespace }) or ingress({ className, controller }).',
+  ),
+  from: oneOrMany(visitors),
+  host: limit(hosts, 'To take any name, leave the prop out.'),
+  path: limit(path, 'To route every path, leave the prop out.'),
+  tls: limit(options<TlsProps>({ secret: is.objectName }), 'To serve plain HTTP, leave the prop out.'),
+  dns: depending((value) => (isOptionBag(value) ? dnsRecord : is.flag)).optional(),
+  name: is.dnsLabel().optional(),
+  annotations: is
+    .without(
+      is.annotations,
+      /^(external-dns(\.alpha)?\.kubernetes\.io\/(hostname|ttl|set-identifier)|lbipam\.cilium\.io\/ips|service\.cilium\.io\/global)$/,
+      'Use host, dns, address or share, which are checked against the rest of the fleet.',
+    )
+    .optional(),
+  reason: is.reason.optional(),
+  expires: is.day.optional(),
+  waive: is.waive,
+};

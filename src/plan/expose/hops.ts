@@ -1,0 +1,48 @@
+import { outermost, without, type Cidr } from '../../net/addresses.js';
+import type { PortSet } from '../../net/ports.js';
+import { podsOf } from '../ends.js';
+import { podPorts } from '../flow-ports.js';
+import type { End, Flow } from '../types.js';
+import type { Edge, Exposure, Visitors } from './types.js';
+
+/** The addresses that may call. Undefined for anyone. */
+export function sourceRanges(visitors: readonly Visitors[]): Cidr[] | undefined {
+  if (visitors.some(({ type }) => type === 'world')) return undefined;
+  return outermost(visitors.flatMap((each) => (each.type === 'cidr' ? without(each.ranges, each.except) : [])));
+}
+
+/** The flows that take a visitor to the app's pods, as the policy at each stop sees them. */
+export function hopsOf(exposure: Exposure, edge: Edge | undefined): Flow[] {
+  const { declared, app, cluster, via, from, hosts, backend } = exposure;
+  const [pods, ports] = [podsOf(exposure), podPorts(exposure.ports)];
+  const why = declared.props.reason ?? `${app.id} is published${hosts.length > 0 ? ` as ${hosts.join(', ')}` : ''}`;
+  const hop = (caller: End, to: End, on: PortSet | undefined, how: string): Flow[] =>
+    on ? [{ from: caller, to, ports: on, http: undefined, reason: `${why} (${how})`, place: { at: declared } }] : [];
+
+  switch (via.type) {
+    case 'loadBalancer':
+      if (edge?.keepsCallerAddress ?? true)
+        return from.flatMap((each) => hop(each, pods, ports, 'by its load balancer'));
+      return [
+        ...hop({ type: 'world' }, pods, ports, 'by its load balancer'),
+        ...hop({ type: 'nodes' }, pods, ports, 'passed on by the node that holds the address'),
+      ];
+    case 'gateway':
+      // Without an edge there is no Gateway, which is reported.
+      return (edge ? backend.clusters : []).flatMap((host) =>
+        hop(
+          { type: 'ingress' },
+          podsOf({ app, cluster: host }),
+          ports,
+          `by the Gateway ${via.namespace.name}/${via.name}`,
+        ),
+      );
+    case 'ingress': {
+      const controller = podsOf({ app: via.controller, cluster });
+      return [
+        ...from.flatMap((each) => hop(each, controller, via.ports, 'to its ingress controller')),
+        ...hop(controller, pods, ports, 'by its Ingress'),
+      ];
+    }
+  }
+}

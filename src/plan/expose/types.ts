@@ -1,0 +1,97 @@
+import type { Labels } from '../../model/common.js';
+import type { AddressedProps, ExposeProps, GatewayProps, IngressProps } from '../../model/expose.js';
+import type { Declared } from '../../model/read.js';
+import type { Cidr } from '../../net/addresses.js';
+import type { PortSet } from '../../net/ports.js';
+import type { Addresses, App, AppPort, Cluster, Namespace, Place } from '../types.js';
+
+/** Something that takes a load-balancer address. */
+export interface Claim {
+  /** Undefined where any free one will do. */
+  readonly address: Cidr | undefined;
+  /** For messages, such as `the Gateway "shop/edge"`. */
+  readonly by: string;
+  readonly place: Place;
+  /** Claims with the same key may have one address. */
+  readonly sharingKey?: unknown;
+}
+
+/** How a cluster's own network publishes. A system supplies it; without one, an outside load balancer is assumed. */
+export interface Edge {
+  /** Undefined where the addresses come from something that the fleet does not describe. */
+  readonly pool: readonly Cidr[] | undefined;
+  readonly poolPlace: Place;
+  /** What the system itself takes from the pool. */
+  readonly claims: readonly Claim[];
+  /** False where any node may take a call for a load balancer, and pass it on under its own address. */
+  readonly keepsCallerAddress: boolean;
+  /** The Kustomization that installs the Gateway API, if the tree has one. */
+  readonly gatewayCrdsFrom: string | undefined;
+  gatewayClassOf(gateway: Gateway, isForAnyone: boolean): string;
+  addressAnnotations(address: Cidr): Labels;
+  /** What one of the user's own objects takes from the pool. */
+  claimsOf(object: unknown): readonly Pick<Claim, 'address' | 'sharingKey'>[];
+}
+
+interface Addressed<Props> {
+  readonly declared: Declared<Props>;
+  readonly address: Cidr | undefined;
+  readonly isAnycast: boolean;
+}
+
+export interface LoadBalancer extends Addressed<AddressedProps> {
+  readonly type: 'loadBalancer';
+}
+
+/** One object for each cluster, which all of its exposures share. */
+export interface Gateway extends Addressed<GatewayProps> {
+  readonly type: 'gateway';
+  readonly name: string;
+  readonly namespace: Namespace;
+}
+
+export interface Ingress {
+  readonly type: 'ingress';
+  readonly declared: Declared<IngressProps>;
+  readonly className: string;
+  readonly controller: App;
+  /** The controller's pod ports. */
+  readonly ports: PortSet;
+}
+
+export type Via = LoadBalancer | Gateway | Ingress;
+
+export type Visitors = Addresses | { readonly type: 'world' };
+
+/** The Service that a route leads to. */
+export interface Backend {
+  readonly name: string;
+  readonly isImport: boolean;
+  /** The instances behind it. */
+  readonly clusters: readonly Cluster[];
+}
+
+/** An `expose()` in one cluster. */
+export interface Exposure<Through extends Via = Via> {
+  readonly declared: Declared<ExposeProps>;
+  readonly name: string;
+  readonly app: App;
+  readonly cluster: Cluster;
+  /** Sorted by name. A route has one. */
+  readonly ports: readonly [AppPort, ...AppPort[]];
+  readonly via: Through;
+  readonly from: readonly Visitors[];
+  /** Sorted. A route without any takes every name. */
+  readonly hosts: readonly string[];
+  /** With no `/` at the end, unless it is the root. */
+  readonly path: string;
+  /** Undefined where no DNS record is asked for. */
+  readonly ttlSeconds: number | undefined;
+  readonly backend: Backend;
+}
+
+export function isVia<Type extends Via['type']>(
+  type: Type,
+): (exposure: Exposure) => exposure is Exposure<Extract<Via, { type: Type }>> {
+  return (exposure): exposure is Exposure<Extract<Via, { type: Type }>> => exposure.via.type === type;
+}
