@@ -47,6 +47,7 @@ export const prometheus = app({
     settings: { mountPath: '/etc/prometheus', files: { 'prometheus.yml': settings } },
     data: { mountPath: '/prometheus', claim: { size: '10Gi' } },
   },
+  // Whatever Sitewright has no prop for is a cdk8s construct.
   constructs: (scope) => {
     const metadata = { name: 'prometheus' };
     new k8s.KubeClusterRole(scope, 'role', {

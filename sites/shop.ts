@@ -1,7 +1,6 @@
 // The shop, in both clusters. Nothing in it can reach anything but what its `calls` list, and DNS.
 
-import { k8s } from 'cdk8s-plus-28';
-import { allow, app, namespace, world } from 'sitewright';
+import { app, expose, gateway, namespace, world } from 'sitewright';
 import { bordeaux } from './bordeaux.js';
 import { boutique, grpc, security, sized } from './boutique.js';
 import { toulouse } from './toulouse.js';
@@ -132,20 +131,25 @@ export const frontend = app({
     },
     liveness: { http: { ...health, headers: { Cookie: 'shop_session-id=x-liveness-probe' } }, initialDelaySeconds: 10 },
   },
-  // Whatever Sitewright has no prop for is a cdk8s construct. This one takes an address from the cluster's pool.
-  constructs: (scope, { selector }) => {
-    new k8s.KubeService(scope, 'external', {
-      metadata: { name: 'frontend-external' },
-      spec: {
-        type: 'LoadBalancer',
-        selector,
-        ports: [{ name: 'http', port: 80, targetPort: k8s.IntOrString.fromString('http') }],
-      },
-    });
-  },
 });
 
-export const visitors = allow({ from: world(), to: frontend, reason: 'The public shop' });
+// Each site has a Gateway with an address of its own, and DNS lists both. Once a lost site's record is removed,
+// by hand or by the provider's health checks, resolvers forget it within 30 seconds.
+const edge = gateway({
+  name: 'edge',
+  namespace: shop,
+  address: { toulouse: '192.0.2.29', bordeaux: '198.51.100.29' },
+});
+
+export const visitors = expose({
+  to: frontend,
+  via: edge,
+  from: world(),
+  host: 'shop.example',
+  tls: { secret: 'shop-tls' },
+  dns: { ttlSeconds: 30 },
+  reason: 'The public shop',
+});
 
 export const loadGenerator = app({
   ...boutique('loadgenerator'),

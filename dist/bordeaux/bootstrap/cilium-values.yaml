@@ -34,6 +34,10 @@ encryption:
   type: wireguard
 envoy:
   rollOutPods: true
+gatewayAPI:
+  enabled: true
+  gatewayClass:
+    create: "true"
 hubble:
   tls:
     auto:

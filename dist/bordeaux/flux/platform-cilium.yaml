@@ -6,6 +6,8 @@ metadata:
   namespace: flux-system
 spec:
   deletionPolicy: Orphan
+  dependsOn:
+    - name: platform-gateway-api
   healthChecks:
     - name: ciliumnetworkpolicies.cilium.io
       apiVersion: apiextensions.k8s.io/v1

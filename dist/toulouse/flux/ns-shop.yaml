@@ -7,6 +7,7 @@ metadata:
 spec:
   dependsOn:
     - name: platform-cilium
+    - name: platform-gateway-api
   interval: 10m
   path: ./dist/toulouse/namespaces/shop
   prune: true

@@ -8,7 +8,7 @@ metadata:
     sitewright.dev/reasons: |
       from bordeaux/monitoring/blackbox-exporter on TCP/8080 (some requests): Checks that the shop answers
       from bordeaux/shop/loadgenerator on TCP/8080: Listed in the calls of shop/loadgenerator
-      from entity:world on TCP/8080: The public shop
+      from entity:ingress on TCP/8080: The public shop (by the Gateway shop/edge)
       to bordeaux/shop/adservice on TCP/9555: Listed in the calls of shop/frontend
       to bordeaux/shop/cartservice on TCP/7070: Listed in the calls of shop/frontend
       to bordeaux/shop/checkoutservice on TCP/5050: Listed in the calls of shop/frontend
@@ -118,7 +118,7 @@ spec:
             - port: "8080"
               protocol: TCP
     - fromEntities:
-        - world
+        - ingress
       toPorts:
         - ports:
             - port: "8080"

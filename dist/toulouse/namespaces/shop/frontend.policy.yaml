@@ -6,7 +6,7 @@ metadata:
   namespace: shop
   annotations:
     sitewright.dev/reasons: |
-      from entity:world on TCP/8080: The public shop
+      from entity:ingress on TCP/8080: The public shop (by the Gateway shop/edge)
       from toulouse/monitoring/blackbox-exporter on TCP/8080 (some requests): Checks that the shop answers
       from toulouse/shop/loadgenerator on TCP/8080: Listed in the calls of shop/loadgenerator
       to bordeaux/shop/productcatalogservice on TCP/3550: Listed in the calls of shop/frontend
@@ -96,7 +96,7 @@ spec:
       app.kubernetes.io/name: frontend
   ingress:
     - fromEntities:
-        - world
+        - ingress
       toPorts:
         - ports:
             - port: "8080"

@@ -14,7 +14,6 @@ resources:
   - emailservice.app.yaml
   - emailservice.policy.yaml
   - frontend.app.yaml
-  - frontend.constructs.yaml
   - frontend.policy.yaml
   - loadgenerator.app.yaml
   - loadgenerator.policy.yaml
@@ -28,3 +27,5 @@ resources:
   - redis-cart.policy.yaml
   - shippingservice.app.yaml
   - shippingservice.policy.yaml
+  - edge.gateway.yaml
+  - frontend.expose.yaml

@@ -73,6 +73,10 @@ spec:
       type: wireguard
     envoy:
       rollOutPods: true
+    gatewayAPI:
+      enabled: true
+      gatewayClass:
+        create: "true"
     hubble:
       tls:
         auto:
