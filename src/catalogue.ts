@@ -1,6 +1,7 @@
 import { driftRules } from './analysis/drift/rules.js';
 import { faultRules } from './analysis/faults/rules.js';
 import { inputRules } from './analysis/input/rules.js';
+import { liveRules } from './analysis/live/rules.js';
 import { riskRules } from './analysis/risks/rules.js';
 import { unevaluatedRules, unknownPeer } from './analysis/rules.js';
 import type { Rule } from './diagnostics/rule.js';
@@ -31,6 +32,7 @@ export const rulesByTopic: Readonly<Record<string, readonly Rule[]>> = {
   'Reading manifests': [...inputRules, unknownPeer, ...unevaluatedRules],
   'Faults in manifests': faultRules,
   'Drift between sites': driftRules,
+  'Drift from a live cluster': liveRules,
 };
 
 export const rules: readonly Rule[] = Object.values(rulesByTopic).flat();
