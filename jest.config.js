@@ -16,6 +16,7 @@ export default {
   },
   moduleNameMapper: {
     '^sitewright$': '<rootDir>/src/index.ts',
+    '^sitewright/testing$': '<rootDir>/src/testing/index.ts',
     '^(\\.{1,2}/.*)\\.js$': '$1',
   },
   // Jest would leave one of two cores idle, and on a large machine start an API server on each.

@@ -1,0 +1,127 @@
+import { explain, isEnough, type Explanation } from '../analysis/explain/explain.js';
+import { readFleet, type Fleet } from '../analysis/fleet/fleet.js';
+import { connectivityOf } from '../analysis/flows/connectivity.js';
+import { Enforcement } from '../analysis/flows/enforcement.js';
+import { Listing } from '../analysis/flows/listing.js';
+import { printedName } from '../analysis/flows/peer-aliases.js';
+import { endNamed, peersMatching, peersToTellApart } from '../analysis/flows/peer-names.js';
+import { byWorkload } from '../analysis/flows/relation.js';
+import { translationsIn } from '../analysis/flows/service-ports.js';
+import type { Snapshot } from '../analysis/input/types.js';
+import { Universe } from '../analysis/peers/universe.js';
+import { Access, describeAccess } from '../analysis/sets/access.js';
+import { countOf, quote } from '../diagnostics/wording.js';
+import { explanationAsText } from '../render/explanation.js';
+import { printable } from '../render/printable.js';
+import { getOrAdd, groupBy } from '../util/collections.js';
+import { Failure } from './failure.js';
+
+const MOST_EXPLAINED = 3;
+
+/** One workload in one cluster, or a peer outside. */
+interface End {
+  readonly text: string;
+  readonly cluster?: string;
+  /** The same in each cluster. */
+  readonly workload: string;
+}
+
+function endsNamed(text: unknown, universe: Universe): End[] {
+  if (typeof text !== 'string') throw new Failure(`A peer is a name such as 'shop/web', not ${quote(text)}.`);
+  const found = endNamed(text, universe);
+  if (!Array.isArray(found)) return [{ text, workload: text }];
+  // To `explain`, shop/* is the pods that no manifest shows. Whoever writes it in a test means all of them.
+  const matching = text.includes('*') ? [...peersMatching([text], universe)].map((id) => universe.slot(id)) : [];
+  const workloads = matching.filter(({ zone }) => zone === 'workload');
+  return (workloads.length > 0 ? workloads : found).map((slot) => ({
+    text: printedName(slot),
+    cluster: slot.cluster,
+    workload: `${slot.namespace}/${slot.workload}`,
+  }));
+}
+
+function fail(heading: string, calls: readonly Explanation[]): void {
+  if (calls.length === 0) return;
+  // The hops are for finding a fault in a running mesh.
+  const shown = calls.slice(0, MOST_EXPLAINED).map((call) => explanationAsText({ ...call, hops: [] }, process.cwd()));
+  const more = calls.length > shown.length ? [`And ${countOf(calls.length - shown.length, 'more call')}.`] : [];
+  throw new Failure([`${heading}\n`, ...shown, ...more].join('\n'));
+}
+
+/** Who can reach whom in one tree, as `flows` and `explain` read it. */
+export class Traffic {
+  private readonly fleet: Fleet;
+  private readonly enforcements = new Map<string, Enforcement>();
+
+  constructor(snapshot: Snapshot) {
+    this.fleet = readFleet(snapshot);
+  }
+
+  /** A flow a line, with no columns to line up, so that a change to one flow is a change to one line. */
+  listing(): string {
+    const enforcement = this.enforcementFor([]);
+    const { universe } = enforcement;
+    const flows = new Listing(universe, byWorkload(connectivityOf(enforcement), universe), { isBrief: true }).flows();
+    const lines = Array.from(flows, ({ from, to, access }) => `${from.name} → ${to.name} on ${describeAccess(access)}`);
+    return lines.length > 0 ? lines.map(printable).join('\n') : 'No flows.';
+  }
+
+  /** Each caller must reach each workload: in its own cluster if that is among those named, and otherwise in any. */
+  assertAllowed(from: string, to: string, port: string | undefined): void {
+    const { callers, callees, call } = this.calls(from, to, port);
+    const blocked = callers.flatMap((caller) =>
+      [...groupBy(callees, ({ workload }) => workload).values()].flatMap((instances) => {
+        const near = instances.filter(({ cluster }) => cluster === caller.cluster);
+        const calls = (near.length > 0 ? near : instances).map((callee) => call(caller, callee));
+        const passing = calls.filter(({ access, asked }) => isEnough(access, asked));
+        // A peer outside has no cluster of its own to settle for.
+        const isMet = caller.cluster === undefined ? passing.length === calls.length : passing.length > 0;
+        return isMet ? [] : calls.filter((each) => !passing.includes(each));
+      }),
+    );
+    fail(`Expected ${from} to reach ${to}${port === undefined ? '' : ` on ${port}`}.`, blocked);
+  }
+
+  /** Nothing at all may pass, between any two instances. */
+  assertDenied(from: string, to: string, port: string | undefined): void {
+    const { callers, callees, call, enforcement } = this.calls(from, to, port);
+    const calls = callers.flatMap((caller) => callees.map((callee) => call(caller, callee)));
+    const passing = calls.filter(({ access }) => !access.isEmpty);
+    fail(`Expected ${from} not to reach ${to}${port === undefined ? '' : ` on ${port}`}.`, passing);
+
+    // No policy names a Service's port, so a test of one could never fail.
+    const { population } = enforcement;
+    for (const { to: callee, asked } of calls) {
+      if (!callee.pod || population.declaredPorts(callee.pod.id).overlaps(asked)) continue;
+      const translations = translationsIn(population).get(callee.pod.id) ?? [];
+      const found = translations.find((each) => Access.port(each.port.port, each.port.protocol) === asked);
+      if (!found) continue;
+      throw new Failure(
+        `${port} is the port of the Service ${quote(found.service.name)}. Policy sees the pod's port: test ${found.port.protocol}/${found.target}.`,
+      );
+    }
+  }
+
+  private calls(
+    from: string,
+    to: string,
+    port: string | undefined,
+  ): { callers: End[]; callees: End[]; enforcement: Enforcement; call: (caller: End, callee: End) => Explanation } {
+    const enforcement = this.enforcementFor([from, to].filter((text) => typeof text === 'string'));
+    return {
+      enforcement,
+      callers: endsNamed(from, enforcement.universe),
+      callees: endsNamed(to, enforcement.universe),
+      call: (caller, callee) => explain(enforcement, [caller.text, callee.text], port),
+    };
+  }
+
+  /** An address or host name that no policy mentions needs a number of its own. */
+  private enforcementFor(texts: readonly string[]): Enforcement {
+    const peers = peersToTellApart(texts);
+    return getOrAdd(this.enforcements, peers.length > 0 ? JSON.stringify(texts) : '', () => {
+      const universe = new Universe([this.fleet], { peers });
+      return new Enforcement(universe, universe.population(0));
+    });
+  }
+}
