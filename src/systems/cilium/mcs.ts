@@ -5,6 +5,7 @@ import { drawFile, type LayerFile } from '../../emit/layer.js';
 import type { Step } from '../../emit/system.js';
 import { crdCommands, type UpstreamCrds } from '../../emit/upstream-crds.js';
 import type { Plan } from '../../plan/types.js';
+import { valueAt } from '../../util/records.js';
 import { isOlderThan, upstreamCrds, type Installation } from './installation.js';
 import type { Setting } from './values.js';
 
@@ -49,9 +50,14 @@ export function mcsDefaults(installation: Installation): Setting['values'] | und
   return { mcsapi: { corednsAutoConfigure: { enabled: true } } };
 }
 
+function chartConfiguresCoredns(installation: Installation): boolean {
+  const own = valueAt(installation.props.values, 'clustermesh', 'mcsapi', 'corednsAutoConfigure', 'enabled');
+  return installation.install && !isOlderThan(installation, 19) && own !== false;
+}
+
 /** Lets CoreDNS read the imports, where the chart does not. */
 export function corednsFiles(installation: Installation): LayerFile[] {
-  if (!usesMcs(installation) || !installation.install || !isOlderThan(installation, 19)) return [];
+  if (!usesMcs(installation) || !installation.install || chartConfiguresCoredns(installation)) return [];
   const metadata = { name: 'coredns-service-imports' };
   const file = drawFile('coredns.yaml', { place: { at: installation } }, (scope) => {
     const rules = [{ apiGroups: [MCS_GROUP], resources: ['serviceimports'], verbs: ['list', 'watch'] }];
@@ -113,7 +119,6 @@ function corefileStep({ cluster, install }: Installation): Step {
 
 export function mcsStepsAfterFlux(installation: Installation): Step[] {
   if (!usesMcs(installation)) return [];
-  const isAutomatic = installation.install && !isOlderThan(installation, 19);
   const check: Step = {
     title: 'Check the imports',
     body: [
@@ -121,5 +126,5 @@ export function mcsStepsAfterFlux(installation: Installation): Step[] {
       commands(`kubectl get serviceimports.${MCS_GROUP} --all-namespaces`),
     ],
   };
-  return [...(isAutomatic ? [] : [corefileStep(installation)]), check];
+  return [...(chartConfiguresCoredns(installation) ? [] : [corefileStep(installation)]), check];
 }
