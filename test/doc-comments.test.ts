@@ -53,8 +53,9 @@ function undocumented(nodes: Iterable<ts.Declaration>): string[] {
 
 test('the package exports exactly these values', () => {
   expect(Object.keys(sitewright).sort()).toEqual([
-    ...['address', 'allow', 'anyPod', 'apiServer', 'app', 'cidr', 'cilium', 'cluster', 'clusterMesh', 'fleet'],
-    ...['fqdn', 'link', 'namespace', 'nodes', 'site', 'text', 'world'],
+    ...['address', 'allow', 'anyPod', 'apiServer', 'app', 'cidr', 'cilium', 'cluster', 'clusterMesh', 'expose'],
+    ...['fleet', 'fqdn', 'gateway', 'ingress', 'link', 'loadBalancer', 'namespace', 'nodes', 'site', 'submariner'],
+    ...['text', 'world'],
   ]);
 });
 

@@ -8,6 +8,8 @@ import type { KubeObject } from './objects.js';
 
 export const MCS_GROUP = 'multicluster.x-k8s.io';
 
+export const MCS_CRDS: readonly string[] = [`serviceexports.${MCS_GROUP}`, `serviceimports.${MCS_GROUP}`];
+
 /** The one version that every implementation serves. */
 const apiVersion = `${MCS_GROUP}/v1alpha1`;
 

@@ -11,7 +11,7 @@ import { importsOwnedByController, portNotExported, shareNotHonoured } from './r
 import { cannotPublish, exposedTooWidely } from './rules/exposures.js';
 import { hostClash } from './rules/hosts.js';
 import { podCidrOverlap, serviceCidrOverlap } from './rules/mesh-ranges.js';
-import { noLinkBetweenSites, unusedMesh } from './rules/meshes.js';
+import { checkMeshNames, noLinkBetweenSites, unusedMesh } from './rules/meshes.js';
 import { httpLimitIneffective } from './rules/http.js';
 import { checkDependencies, checkNamesakes, dependencyCycle, reservedNamespace } from './rules/namespaces.js';
 import { cidrInsideCluster, rangeOverlap } from './rules/ranges.js';
@@ -48,6 +48,7 @@ const checks: readonly Check<Plan>[] = [
 
 export function checkPlan(plan: Plan, report: Report): void {
   runChecks(checks, plan, report);
+  checkMeshNames(plan, report);
   checkNamesakes(plan, report);
   checkDependencies(plan, report);
   checkWorkloadProps(plan, report);

@@ -3,10 +3,16 @@ import { pairs } from '../util/collections.js';
 import { valueAt } from '../util/records.js';
 import type { Cluster } from './types.js';
 
-function overlapIn(clusters: readonly Cluster[], ...uses: readonly ('podCidrs' | 'serviceCidrs')[]): boolean {
-  const rangesOf = (cluster: Cluster): Cluster['podCidrs'] => uses.flatMap((use) => cluster[use]);
-  return [...pairs(clusters)].some(([a, b]) =>
-    rangesOf(a).some((one) => rangesOf(b).some((two) => overlaps(one, two))),
+const USES = ['podCidrs', 'serviceCidrs', 'nodeCidrs'] as const;
+type Use = (typeof USES)[number];
+
+/** Whether two of the clusters have an address in common, in other than the uses that both may have it for. */
+function overlapIn(clusters: readonly Cluster[], ...tolerated: readonly Use[]): boolean {
+  const ranges = clusters.flatMap((cluster) =>
+    USES.flatMap((use) => cluster[use].map((cidr) => ({ cluster, use, cidr }))),
+  );
+  return [...pairs(ranges)].some(
+    ([a, b]) => a.cluster !== b.cluster && overlaps(a.cidr, b.cidr) && !(a.use === b.use && tolerated.includes(a.use)),
   );
 }
 
@@ -15,13 +21,12 @@ export function meshThatWouldWork(clusters: readonly Cluster[]): string {
   const withCilium = clusters.filter(({ props }) => valueAt(props.cni, 'provider') === 'cilium');
   const alone = 'leave them unmeshed, and publish across the sites with expose()';
   if (withCilium.length === 0) {
-    const overlapping = overlapIn(clusters, 'podCidrs', 'serviceCidrs');
-    return `As they are, submariner()${overlapping ? ' with Globalnet' : ''} can join these clusters.`;
+    return `As they are, submariner()${overlapIn(clusters, 'nodeCidrs') ? ' with Globalnet' : ''} can join these clusters.`;
   }
   if (withCilium.length < clusters.length) {
     return `As they are, no mesh can join these clusters, since ClusterMesh needs Cilium in all and Submariner in none: ${alone}.`;
   }
-  return overlapIn(clusters, 'podCidrs')
-    ? `As they are, no mesh can join these clusters, since only Submariner with Globalnet allows overlapping pod ranges, and it does not support Cilium: ${alone}.`
+  return overlapIn(clusters, 'serviceCidrs', 'nodeCidrs')
+    ? `Only submariner() with Globalnet allows overlapping ranges, and it does not support Cilium. As they are, ${alone}.`
     : 'As they are, clusterMesh() can join these clusters.';
 }

@@ -58,3 +58,9 @@ function toCluster(declared: Declared<ClusterProps>, site: Site | undefined): Cl
 export function primaryFamily({ props }: Cluster): Family | undefined {
   return cidrsOf(props.serviceCidr ?? props.podCidr)[0]?.family;
 }
+
+/** The links between the clusters' sites. */
+export function linksAmong(clusters: readonly Cluster[], { links }: Topology): Link[] {
+  const sites = new Set(clusters.map(({ site }) => site));
+  return links.filter((link) => link.sites.length === 2 && link.sites.every((site) => sites.has(site)));
+}

@@ -127,5 +127,17 @@ ruleCases('unknown-name', [[idle(db('') + `allow({ from: data, to: 'data/«bd→
 ruleCases('mesh-needs-cilium', [[meshed('', '«cni: undefined→»'), 'no mesh can join these clusters', 'cluster']]);
 
 ruleCases('pod-cidr-overlap', [
-  [meshed('', `podCidr: '10.«3→4».0.0/16'`), 'only Submariner with Globalnet allows overlapping pod ranges', 'podCidr'],
+  [meshed('', `podCidr: '10.«3→4».0.0/16'`), 'Only submariner() with Globalnet allows', 'podCidr'],
+]);
+
+ruleCases('range-overlap', [
+  [
+    joined().replace(`'south', 4`, `'south', 4, { podCidr: '10.«103→4».0.0/16' }`),
+    'submariner() with Globalnet can join',
+    'podCidr',
+  ],
+]);
+
+ruleCases('duplicate-name', [
+  [joined().replace('axis', '«compass→axis»'), 'The mesh "compass" is declared twice', 'name'],
 ]);

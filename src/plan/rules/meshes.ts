@@ -1,7 +1,17 @@
-import type { Check, Finding } from '../../diagnostics/rule.js';
+import type { Check, Finding, Report } from '../../diagnostics/rule.js';
 import { quote } from '../../diagnostics/wording.js';
-import { isDefined, pairs } from '../../util/collections.js';
+import { duplicates, isDefined, pairs } from '../../util/collections.js';
+import { duplicateName } from '../registry.js';
 import type { Link, Mesh, Plan } from '../types.js';
+
+/** Whatever their kind, since the tree knows a mesh by its name alone. */
+export function checkMeshNames({ meshes }: Plan, report: Report): void {
+  for (const [first, again] of duplicates(meshes, (mesh) => mesh.name || mesh)) {
+    const message = `The mesh ${quote(again.name)} is declared twice.`;
+    const hint = 'Rename one, or declare it once and import it.';
+    report(duplicateName, { at: again, prop: ['name'], other: first, message, hint });
+  }
+}
 
 function* unlinked(mesh: Mesh, links: readonly Link[]): Generator<Finding> {
   const sites = [...new Set(mesh.members.map(({ site }) => site))].filter(isDefined);

@@ -2,6 +2,7 @@ import type { Check, Finding, Subject } from '../../diagnostics/rule.js';
 import { quote } from '../../diagnostics/wording.js';
 import { contains, overlaps, type Cidr } from '../../net/addresses.js';
 import { pairs } from '../../util/collections.js';
+import { meshThatWouldWork } from '../mesh-advice.js';
 import type { Cluster, Mesh, Plan } from '../types.js';
 
 export interface Range {
@@ -63,11 +64,17 @@ export const rangeOverlap: Check<Plan> = {
     source: `cluster({ name: 'lab', kubernetes: '1.34.3', podCidr: '10.0.0.0/8', serviceCidr: '10.96.0.0/12' })`,
     fix: ['10.0.0.0/8', '10.0.0.0/16'],
   },
-  check: ({ clusters, meshes }) =>
-    overlapsWithin(
-      [...clusters.map((each) => [each]), ...meshes.filter(routesOwnRanges).map(({ members }) => members)],
+  *check({ clusters, meshes }) {
+    yield* overlapsWithin(
+      clusters.map((each) => [each]),
       (a, b) => a.use !== b.use,
-    ),
+    );
+    for (const { members } of meshes.filter(routesOwnRanges)) {
+      for (const finding of overlapsWithin([members], (a, b) => a.use !== b.use && a.cluster !== b.cluster)) {
+        yield { ...finding, hint: `${finding.hint} ${meshThatWouldWork(members)}` };
+      }
+    }
+  },
 };
 
 export const cidrInsideCluster: Check<Plan> = {

@@ -1,3 +1,4 @@
+import { MCS_CRDS } from '../../emit/exports.js';
 import { writeRelease } from '../../emit/helm.js';
 import { drawFile, kustomizationName, type Layer } from '../../emit/layer.js';
 import { NEVER_PRUNED } from '../../emit/objects.js';
@@ -8,7 +9,7 @@ import { asList, isDefined } from '../../util/collections.js';
 import { announcementFiles } from './announcements.js';
 import { gatewayClassFiles, gatewayCrdsOf, routesIn } from './gateways.js';
 import { isOlderThan, type Installation } from './installation.js';
-import { corednsFiles, MCS_CRDS, mcsCrdsOf, usesMcs } from './mcs.js';
+import { corednsFiles, mcsCrdsOf, usesMcs } from './mcs.js';
 
 const RELEASE_LAYER = { section: 'platform', name: 'cilium' } as const;
 

@@ -1,6 +1,6 @@
 import { k8s } from 'cdk8s-plus-28';
 import { commands } from '../../emit/bootstrap/markdown.js';
-import { MCS_GROUP } from '../../emit/exports.js';
+import { MCS_CRDS, MCS_GROUP } from '../../emit/exports.js';
 import { drawFile, type LayerFile } from '../../emit/layer.js';
 import type { Step } from '../../emit/system.js';
 import { crdCommands, type UpstreamCrds } from '../../emit/upstream-crds.js';
@@ -10,8 +10,6 @@ import { isOlderThan, upstreamCrds, type Installation } from './installation.js'
 import type { Setting } from './values.js';
 
 // What Cilium's Multi-Cluster Services need. From 1.19 the chart sees to the CRDs and to CoreDNS; before, we do.
-
-export const MCS_CRDS: readonly string[] = [`serviceexports.${MCS_GROUP}`, `serviceimports.${MCS_GROUP}`];
 
 export const LEAST_COREDNS = '1.12.2';
 

@@ -1,11 +1,10 @@
-import type { Report } from '../../diagnostics/rule.js';
 import { recordOf } from '../../model/handle.js';
 import type { Declared } from '../../model/read.js';
 import { complaintsOf } from '../../model/schema/builders.js';
 import type { Source } from '../../model/source.js';
 import { cidrsOf, outermost, parseAddress } from '../../net/addresses.js';
-import { nameOf, Registry } from '../../plan/registry.js';
-import type { Places } from '../../plan/topology.js';
+import { nameOf } from '../../plan/registry.js';
+import { linksAmong, type Places } from '../../plan/topology.js';
 import type { Cluster, Mesh } from '../../plan/types.js';
 import { isDefined } from '../../util/collections.js';
 import { valueAt } from '../../util/records.js';
@@ -35,8 +34,7 @@ function toMesh(declared: Declared<ClusterMeshProps>, places: Places, discovery:
   const found = membersOf(declared, places);
   const entries = found.filter(isDefined);
   const members = [...new Set(entries.map(({ cluster }) => cluster))];
-  const sites = new Set(members.map(({ site }) => site));
-  const links = places.links.filter((link) => link.sites.length === 2 && link.sites.every((site) => sites.has(site)));
+  const links = linksAmong(members, places);
   const incomplete = found.includes(undefined);
   return { ...declared, name: nameOf(declared), entries, members, links, incomplete, discovery };
 }
@@ -58,14 +56,11 @@ function toInstallation(declared: Declared<CiliumProps>, cluster: Cluster, mesh:
   };
 }
 
-export function resolveCilium(source: Source, places: Places, report: Report): CiliumFleet {
+export function resolveCilium(source: Source, places: Places): CiliumFleet {
   const installations = new Map<Cluster, Installation>();
-  const names = new Registry<CiliumMesh>('mesh', report);
   const meshes = source
     .all('clusterMesh', clusterMeshShape)
     .map((declared) => toMesh(declared, places, discoveryOf(declared.props, installations)));
-  for (const mesh of meshes) names.add(mesh.name, mesh);
-  names.refuseDuplicates();
 
   for (const cluster of places.clusters) {
     const { cni } = cluster.props;

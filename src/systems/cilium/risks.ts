@@ -3,6 +3,7 @@ import { ciliumSetupOf, type CiliumSetup } from '../../analysis/cilium-setup.js'
 import type { ClusterManifests } from '../../analysis/input/types.js';
 import { textAt } from '../../analysis/labels.js';
 import { changedRange, rangesAt } from '../../analysis/risks/ranges.js';
+import { changedSettings, type FixedSetting } from '../../analysis/risks/settings.js';
 import type { Caution, Hazard, RiskDetector } from '../../analysis/risks/types.js';
 import { arrow, clusterCalled } from '../../analysis/risks/values.js';
 import { listAt, valueAt } from '../../util/records.js';
@@ -26,17 +27,7 @@ function poolOf(setup: CiliumSetup): string[] {
 const RESTART =
   'Every pod of the cluster must restart to get its new identity, and traffic with other clusters is dropped until then.';
 
-interface FixedSetting {
-  readonly code: string;
-  readonly called: string;
-  /** Undefined where it is not known. */
-  valueIn(setup: CiliumSetup): string | number | undefined;
-  readonly consequence: string;
-  /** `isRecorded` is for a Cilium with `install: false`. */
-  hint(old: string | number, isRecorded: boolean): string;
-}
-
-const FIXED_SETTINGS: readonly FixedSetting[] = [
+const FIXED_SETTINGS: readonly FixedSetting<CiliumSetup>[] = [
   {
     code: 'mesh-id',
     called: 'The mesh id of',
@@ -52,8 +43,8 @@ const FIXED_SETTINGS: readonly FixedSetting[] = [
     valueIn: (setup) => textAt(setup.values, 'cluster', 'name') ?? (showsAllValues(setup) ? 'default' : undefined),
     consequence:
       'Every pod of the cluster must restart to get its new identity, and until then no policy that names the cluster matches it.',
-    hint: (old, isRecorded) =>
-      `Keep the name ${isRecorded ? `with cilium({ clusterName: '${old}' })` : old}, or plan a restart of all the cluster's workloads.`,
+    hint: (old, { facts }) =>
+      `Keep the name ${facts.has('cilium') ? `with cilium({ clusterName: '${old}' })` : old}, or plan a restart of all the cluster's workloads.`,
   },
   {
     code: 'max-connected-clusters',
@@ -67,16 +58,7 @@ const FIXED_SETTINGS: readonly FixedSetting[] = [
 function* risks({ before, after }: ClusterChange): Generator<Hazard> {
   const [old, now] = [ciliumSetupOf(before), ciliumSetupOf(after)];
   if (!old || !now) return;
-  for (const setting of FIXED_SETTINGS) {
-    const [from, to] = [setting.valueIn(old), setting.valueIn(now)];
-    if (from === undefined || to === undefined || from === to) continue;
-    yield {
-      code: setting.code,
-      values: [from, to],
-      message: `${setting.called} ${clusterCalled(after)} changes, ${arrow(from, to)}. ${setting.consequence}`,
-      hint: setting.hint(from, after.facts.has('cilium')),
-    };
-  }
+  yield* changedSettings(FIXED_SETTINGS, [old, now], after);
   // Where both sides record the range, the core compares it. A pool may gain a range, but not lose one.
   if (before.facts.has('podCidr') && after.facts.has('podCidr')) return;
   const [from, to] = [poolOf(old), poolOf(now)];

@@ -1,7 +1,7 @@
+import { chartWords, CLIENT_SIDE_APPLY } from '../../emit/bootstrap/helm.js';
 import { codeBlock, commands } from '../../emit/bootstrap/markdown.js';
 import { shellWord } from '../../util/shell.js';
 import { repositoryPath } from '../../emit/flux.js';
-import { ociUrl } from '../../emit/helm.js';
 import type { Step } from '../../emit/system.js';
 import type { Plan } from '../../plan/types.js';
 import { toYaml } from '../../tree/yaml.js';
@@ -90,17 +90,9 @@ function valuesOption(path: string): string {
   return /[",]/.test(path) ? `--values - < ${shellWord(path)}` : `--values ${shellWord(path)}`;
 }
 
-/**
- * Helm 4 applies on the server as "helm", and Flux as itself. With two owners, a value that leaves the tree stays live.
- * Flux keeps to the way in which a release was installed. Helm 3 applies on the client anyway, and lacks the flag.
- */
-const CLIENT_SIDE_APPLY = `$(helm version --short | grep -q '^v3' || echo --server-side=false)`;
-
 function install(installation: Installation, plan: Plan): Step {
   const { cluster, props } = installation;
   const chart = chartOf(installation);
-  const url = ociUrl(chart);
-  const source = url === undefined ? `cilium --repo ${shellWord(chart.repository)}` : shellWord(url);
   const values = valuesOption(repositoryPath(plan, cluster, 'bootstrap', VALUES_FILE));
   const kubeProxy =
     props.kubeProxyReplacement === false ? 'needs kube-proxy' : 'replaces kube-proxy, so create the cluster without it';
@@ -111,7 +103,7 @@ function install(installation: Installation, plan: Plan): Step {
     body: [
       `Flux needs a pod network, so this comes first, and Flux then adopts the release. Cilium ${kubeProxy}. Do not add \`--wait\`: no load balancer has its address yet. Helm 4 needs \`--server-side=false\`, or Flux could never remove one of these values.${hook}`,
       commands(
-        `helm upgrade --install cilium ${source} --version ${chart.version} \\`,
+        `helm upgrade --install cilium ${chartWords(chart)} --version ${chart.version} \\`,
         `  ${CLIENT_SIDE_APPLY} \\`,
         `  --namespace kube-system ${values}`,
         `${KUBECTL} rollout status daemonset/cilium --timeout=10m`,

@@ -51,7 +51,7 @@ export const ciliumSystem: System = {
   title: 'Cilium and ClusterMesh',
   rules: checks,
   expand(source, places, report) {
-    const fleet = resolveCilium(source, places, report);
+    const fleet = resolveCilium(source, places);
     return {
       meshes: fleet.meshes,
       edges: new Map(Array.from(fleet.installations, ([cluster, each]) => [cluster, edgeOf(each)])),

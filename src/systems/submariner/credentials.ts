@@ -1,7 +1,6 @@
 import { commands } from '../../emit/bootstrap/markdown.js';
-import { ociUrl } from '../../emit/helm.js';
+import { chartWords, CLIENT_SIDE_APPLY } from '../../emit/bootstrap/helm.js';
 import type { Step } from '../../emit/system.js';
-import { shellWord } from '../../util/shell.js';
 import { chartOf } from './layers.js';
 import { BROKER, CREDENTIALS, OPERATOR } from './names.js';
 import type { SubmarinerMesh } from './resolve.js';
@@ -13,13 +12,8 @@ function pathIn({ name }: SubmarinerMesh, file?: string): string {
   return `"$SECRETS/${name}.submariner${file === undefined ? '' : `/${file}`}"`;
 }
 
-/** With Helm 4's server-side apply, the release's objects would have two owners once Flux adopts it. */
-const HELM_3_WAY = `$(helm version --short | grep -q '^v3' || echo --server-side=false)`;
-
 export function brokerStep(mesh: SubmarinerMesh): Step {
   const chart = chartOf(mesh, BROKER);
-  const url = ociUrl(chart);
-  const source = url === undefined ? `${BROKER} --repo ${shellWord(chart.repository)}` : shellWord(url);
   const [namespace, secret] = [`--namespace ${mesh.brokerNamespace}`, `secret/${BROKER}-client-token`];
   const [ca, token, psk] = ['ca', 'token', 'psk'].map((file) => pathIn(mesh, file));
   return {
@@ -27,8 +21,8 @@ export function brokerStep(mesh: SubmarinerMesh): Step {
     body: [
       `Do this before any member. It runs no pods, and Flux then adopts the release. Every member must reach \`${mesh.broker?.props.apiEndpoint}\`.`,
       commands(
-        `helm upgrade --install ${BROKER} ${source} --version ${chart.version} \\`,
-        `  ${HELM_3_WAY} \\`,
+        `helm upgrade --install ${BROKER} ${chartWords(chart)} --version ${chart.version} \\`,
+        `  ${CLIENT_SIDE_APPLY} \\`,
         `  ${namespace} --create-namespace`,
       ),
       "Save what the members need: the broker's CA, which stays in base64, and its token. If another CA signs the certificate at that address, put that one in the file, as one line of base64. The last line makes the tunnels' key, unless it exists. If the mesh is live, keep its key: a member's steps say how to copy it.",

@@ -1,6 +1,7 @@
 import { k8s } from 'cdk8s-plus-28';
 import type { Construct } from 'constructs';
 import { freeId } from '../../emit/chart.js';
+import { MCS_CRDS } from '../../emit/exports.js';
 import { writeRelease } from '../../emit/helm.js';
 import { drawFile, type Layer } from '../../emit/layer.js';
 import { NEVER_PRUNED } from '../../emit/objects.js';
@@ -53,8 +54,7 @@ export function operatorLayer(mesh: SubmarinerMesh, member: Member, plan: Plan):
     });
   });
   // The operator registers these when it first starts. They outlive it, so a failing release holds back no policy.
-  const supplies = ['serviceexports.multicluster.x-k8s.io', 'serviceimports.multicluster.x-k8s.io'];
-  return { ...OPERATOR_LAYER, files: [file], dependsOn: [], supplies, decrypts: false };
+  return { ...OPERATOR_LAYER, files: [file], dependsOn: [], supplies: MCS_CRDS, decrypts: false };
 }
 
 export function brokerLayer(meshes: readonly SubmarinerMesh[], cluster: Cluster, plan: Plan): Layer {

@@ -1,12 +1,12 @@
-import type { PropPath, Report } from '../../diagnostics/rule.js';
+import type { PropPath } from '../../diagnostics/rule.js';
 import { kustomizationName } from '../../emit/layer.js';
 import { recordOf } from '../../model/handle.js';
 import type { Declared } from '../../model/read.js';
 import { complaintsOf, isOptionBag } from '../../model/schema/builders.js';
 import type { Source } from '../../model/source.js';
 import { parseCidr, type Cidr } from '../../net/addresses.js';
-import { nameOf, Registry } from '../../plan/registry.js';
-import type { Places } from '../../plan/topology.js';
+import { nameOf } from '../../plan/registry.js';
+import { linksAmong, type Places } from '../../plan/topology.js';
 import type { Cluster, Link, Mesh, MeshAddresses, ServiceExports } from '../../plan/types.js';
 import { groupBy, isDefined, sortedBy } from '../../util/collections.js';
 import { valueAt } from '../../util/records.js';
@@ -108,28 +108,24 @@ function toMesh(declared: Declared<SubmarinerProps>, places: Places): Submariner
   const list: unknown[] = Array.isArray(given) ? Array.from(given) : [];
   const listed = list.map((member, index) => toMember(member, index, declared, places)).filter(isDefined);
   const entries = [...groupBy(listed, ({ cluster }) => cluster).values()].map(([first]) => first);
-  const sites = new Set(entries.map(({ cluster }) => cluster.site));
+  const members = entries.map(({ cluster }) => cluster);
   const globalnet = list.some((member) => valueAt(member, 'globalCidr') !== undefined);
   return {
     ...declared,
     name: nameOf(declared),
     listed,
     entries,
-    members: entries.map(({ cluster }) => cluster),
+    members,
     incomplete: listed.length === 0 || listed.length < list.length,
     broker: broker === undefined ? undefined : places.clusterNames.find(broker, { at: declared, prop: ['broker'] }),
     brokerNamespace,
     globalnet,
-    links: places.links.filter((link) => link.sites.length === 2 && link.sites.every((site) => sites.has(site))),
+    links: linksAmong(members, places),
     discovery: lighthouse(entries, applyImports),
     addresses: addressesOf(entries, globalnet),
   };
 }
 
-export function resolveSubmariner(source: Source, places: Places, report: Report): SubmarinerMesh[] {
-  const meshes = source.all('submariner', submarinerShape).map((declared) => toMesh(declared, places));
-  const names = new Registry<SubmarinerMesh>('mesh', report);
-  for (const mesh of meshes) names.add(mesh.name, mesh);
-  names.refuseDuplicates();
-  return meshes;
+export function resolveSubmariner(source: Source, places: Places): SubmarinerMesh[] {
+  return source.all('submariner', submarinerShape).map((declared) => toMesh(declared, places));
 }

@@ -2,6 +2,7 @@ import type { ClusterChange } from '../../analysis/changes/clusters.js';
 import { chartOf, isHelmRelease } from '../../analysis/cilium-setup.js';
 import type { ClusterManifests, Manifest } from '../../analysis/input/types.js';
 import { textAt } from '../../analysis/labels.js';
+import { changedSettings, type FixedSetting } from '../../analysis/risks/settings.js';
 import type { Caution, Hazard, RiskDetector } from '../../analysis/risks/types.js';
 import { arrow, clusterCalled } from '../../analysis/risks/values.js';
 import { OPERATOR } from './names.js';
@@ -14,18 +15,9 @@ function settingOf(release: Manifest, ...path: readonly string[]): string | unde
   return textAt(release.body, 'spec', 'values', ...path) || undefined;
 }
 
-interface FixedSetting {
-  readonly code: string;
-  readonly called: string;
-  /** Undefined where it is not known. */
-  valueIn(release: Manifest): string | undefined;
-  readonly consequence: string;
-  hint(old: string): string;
-}
-
 const REJOIN = 'uninstall Submariner from the cluster and join it again';
 
-const FIXED_SETTINGS: readonly FixedSetting[] = [
+const FIXED_SETTINGS: readonly FixedSetting<Manifest>[] = [
   {
     code: 'submariner-cluster-id',
     called: 'The Submariner id of',
@@ -68,16 +60,7 @@ const FIXED_SETTINGS: readonly FixedSetting[] = [
 function* risks({ before, after }: ClusterChange): Generator<Hazard> {
   const [old, now] = [operatorOf(before), operatorOf(after)];
   if (!old || !now) return;
-  for (const setting of FIXED_SETTINGS) {
-    const [from, to] = [setting.valueIn(old), setting.valueIn(now)];
-    if (from === undefined || to === undefined || from === to) continue;
-    yield {
-      code: setting.code,
-      values: [from, to],
-      message: `${setting.called} ${clusterCalled(after)} changes, ${arrow(from, to)}. ${setting.consequence}`,
-      hint: setting.hint(from),
-    };
-  }
+  yield* changedSettings(FIXED_SETTINGS, [old, now], after);
 }
 
 function* cautions({ before, after }: ClusterChange): Generator<Omit<Caution, 'cluster'>> {

@@ -53,7 +53,7 @@ export const submarinerSystem: System = {
   title: 'Submariner',
   rules: checks,
   expand(source, places, report) {
-    const meshes = resolveSubmariner(source, places, report);
+    const meshes = resolveSubmariner(source, places);
     return {
       meshes,
       check(plan) {
