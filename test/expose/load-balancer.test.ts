@@ -29,14 +29,14 @@ test('BGP keeps the address of the visitor, so policy names exactly the visitors
   ]);
 });
 
-test('L2 may answer from a node without a pod, which passes the call on', () => {
-  const output = build(clustersWith('l2'), published());
+test.each([
+  ['a tunnel', {}, ['world']],
+  ['native routing', { routing: 'native', nativeRoutingCidr: '10.0.0.0/8' }, ['nodes', 'world']],
+] as const)('L2 may answer from a node without a pod, which passes the call on by %s', (_name, cni, callers) => {
+  const output = build(clustersWith('l2', cni), published());
   expect(output.warnings).toEqual([]);
   expect(output.find('a', 'Service', 'site/web-external').spec).toMatchObject({ externalTrafficPolicy: 'Cluster' });
-  expect(rulesOf(output, 'a', 'site/app-web')).toEqual([
-    'from entity:nodes on TCP/8080',
-    'from entity:world on TCP/8080',
-  ]);
+  expect(rulesOf(output, 'a', 'site/app-web')).toEqual(callers.map((name) => `from entity:${name} on TCP/8080`));
 });
 
 test('L2 can limit visitors only at the Service, and says so', () => {

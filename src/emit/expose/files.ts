@@ -2,7 +2,7 @@ import { k8s } from 'cdk8s-plus-28';
 import type { Construct } from 'constructs';
 import type { Labels } from '../../model/common.js';
 import { NAME_LABEL } from '../../plan/apps.js';
-import { sourceRanges } from '../../plan/expose/hops.js';
+import { keepsAddress, sourceRanges } from '../../plan/expose/hops.js';
 import { isVia, type Edge, type Exposure, type Ingress, type LoadBalancer } from '../../plan/expose/types.js';
 import type { Placement, Plan } from '../../plan/types.js';
 import { groupBy, sortedBy, unlessEmpty } from '../../util/collections.js';
@@ -33,7 +33,7 @@ function writeLoadBalancer(
       loadBalancerIp: edge ? undefined : via.address?.address,
       loadBalancerSourceRanges: sourceRanges(from)?.map(({ text }) => text),
       // With Local, policy sees the visitor's address, and BGP withdraws the route of a node without a ready pod.
-      externalTrafficPolicy: (edge?.keepsCallerAddress ?? true) ? 'Local' : 'Cluster',
+      externalTrafficPolicy: keepsAddress(edge) ? 'Local' : 'Cluster',
       // A node port would be a second way in, past the source ranges. Only an outside load balancer needs one.
       allocateLoadBalancerNodePorts: edge?.pool?.length || via.isAnycast ? false : undefined,
     },

@@ -44,8 +44,9 @@ export const poolExhausted: Rule = {
     source: `const lab = cluster({ name: 'lab', kubernetes: '1.34.3',
   cni: cilium({ install: false, loadBalancer: { cidr: '172.16.9.16/32', announce: 'l2' } }) })
 const blog = namespace({ name: 'blog', clusters: [lab] })
-for (const name of ['web', 'api'])
-  expose({ to: app({ name, namespace: blog, image, ports: { http: 8080 } }), from: world(), via: loadBalancer() })`,
+const web = app({ name: 'web', namespace: blog, image, ports: { http: 8080, ssh: 2222 } })
+expose({ to: web.port('http'), from: world(), via: loadBalancer() })
+expose({ to: web.port('ssh'), from: world(), via: loadBalancer(), name: 'web-ssh' })`,
     fix: ['/32', '/28'],
   },
 };

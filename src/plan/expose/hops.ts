@@ -11,6 +11,11 @@ export function sourceRanges(visitors: readonly Visitors[]): Cidr[] | undefined 
   return outermost(visitors.flatMap((each) => (each.type === 'cidr' ? without(each.ranges, each.except) : [])));
 }
 
+/** An outside load balancer is asked to, by the Service's traffic policy. */
+export function keepsAddress(edge: Edge | undefined): boolean {
+  return edge === undefined || edge.visitorIs === 'address';
+}
+
 /** The flows that take a visitor to the app's pods, as the policy at each stop sees them. */
 export function hopsOf(exposure: Exposure, edge: Edge | undefined): Flow[] {
   const { declared, app, cluster, via, from, hosts, backend } = exposure;
@@ -21,11 +26,15 @@ export function hopsOf(exposure: Exposure, edge: Edge | undefined): Flow[] {
 
   switch (via.type) {
     case 'loadBalancer':
-      if (edge?.keepsCallerAddress ?? true)
-        return from.flatMap((each) => hop(each, pods, ports, 'by its load balancer'));
+      if (keepsAddress(edge)) return from.flatMap((each) => hop(each, pods, ports, 'by its load balancer'));
       return [
         ...hop({ type: 'world' }, pods, ports, 'by its load balancer'),
-        ...hop({ type: 'nodes' }, pods, ports, 'passed on by the node that holds the address'),
+        ...hop(
+          { type: 'nodes' },
+          pods,
+          edge?.visitorIs === 'node' ? ports : undefined,
+          'passed on by the node that holds the address',
+        ),
       ];
     case 'gateway':
       // Without an edge there is no Gateway, which is reported.

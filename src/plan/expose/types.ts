@@ -23,8 +23,11 @@ export interface Edge {
   readonly poolPlace: Place;
   /** What the system itself takes from the pool. */
   readonly claims: readonly Claim[];
-  /** False where any node may take a call for a load balancer, and pass it on under its own address. */
-  readonly keepsCallerAddress: boolean;
+  /**
+   * What policy sees of a load balancer's visitor. It keeps its `address` where only nodes with a pod take calls. A node
+   * that passes a call on hides the address, and the call then comes from the `world`, or from that `node`.
+   */
+  readonly visitorIs: 'address' | 'world' | 'node';
   /** The Kustomization that installs the Gateway API, if the tree has one. */
   readonly gatewayCrdsFrom: string | undefined;
   gatewayClassOf(gateway: Gateway, isForAnyone: boolean): string;

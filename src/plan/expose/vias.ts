@@ -10,7 +10,7 @@ import { reportNotIn } from '../apps.js';
 import { portsOfTarget } from '../flow-ports.js';
 import { resolveReference, type Resolving } from '../references.js';
 import { nameOf, Registry } from '../registry.js';
-import type { Cluster, Place } from '../types.js';
+import type { Cluster, Namespace, Place } from '../types.js';
 import type { Gateway, LoadBalancer, Via } from './types.js';
 
 /** What a `via` is in one cluster. Undefined after a mistake, which is reported at `place` unless it was before. */
@@ -33,18 +33,18 @@ function addressesOf(declared: Declared<AddressedProps>, { names, report }: Reso
   };
 }
 
-function gatewayOf(
-  declared: Declared<GatewayProps>,
-  known: Registry<Declared<GatewayProps>>,
-  resolving: Resolving,
-): ViaIn {
+interface PlacedGateway extends Declared<GatewayProps> {
+  readonly namespace: Namespace;
+}
+
+function gatewayOf(declared: Declared<GatewayProps>, known: Registry<PlacedGateway>, resolving: Resolving): ViaIn {
   const { names, report } = resolving;
   const addressIn = addressesOf(declared, resolving);
   const given = declared.props.namespace;
   const namespace =
     given === undefined ? undefined : names.namespaces.find(given, { at: declared, prop: ['namespace'] });
   const name = nameOf(declared);
-  if (namespace) known.add(`${namespace.name}/${name}`, declared);
+  if (namespace) known.add(`${namespace.name}/${name}`, { ...declared, namespace });
   const inCluster = new Map<Cluster, Gateway>();
   return (cluster, place) => {
     if (!namespace || declared.faulty.has('name')) return undefined;
@@ -76,20 +76,18 @@ function ingressOf(declared: Declared<IngressProps>, resolving: Resolving): ViaI
 
 /** Every load balancer, Gateway and Ingress that the fleet includes or refers to. */
 export function resolveVias(resolving: Resolving): Map<Handle, ViaIn> {
-  const { source, names, report } = resolving;
+  const { source, report } = resolving;
   const vias = new Map<Handle, ViaIn>();
   for (const declared of source.all('loadBalancer', loadBalancerShape)) {
     const addressIn = addressesOf(declared, resolving);
     vias.set(declared.handle, (cluster) => ({ type: 'loadBalancer', declared, ...addressIn(cluster) }));
   }
-  const gateways = new Registry<Declared<GatewayProps>>('Gateway', report);
+  const gateways = new Registry<PlacedGateway>('Gateway', report);
   for (const declared of source.all('gateway', gatewayShape)) {
     vias.set(declared.handle, gatewayOf(declared, gateways, resolving));
   }
   // Namespaces that share a name are in different clusters, and so are their Gateways.
-  gateways.refuseDuplicates(({ props: { namespace } }) =>
-    typeof namespace === 'object' ? names.namespaces.of(namespace) : namespace,
-  );
+  gateways.refuseDuplicates(({ namespace }) => namespace);
   for (const declared of source.all('ingress', ingressShape)) vias.set(declared.handle, ingressOf(declared, resolving));
   return vias;
 }

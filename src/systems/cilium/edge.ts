@@ -29,8 +29,16 @@ function claimsOf(object: unknown): ReturnType<Edge['claimsOf']> {
     : [];
 }
 
+function visitorIn({ props, faulty, routing }: Installation): Edge['visitorIs'] {
+  // L2 answers from one node whether or not it has a pod, and so may the user's own announcements.
+  if (props.loadBalancer?.announce === 'bgp' || faulty.has('loadBalancer')) return 'address';
+  // Only Cilium's own balancer, through its own tunnel, says that the call came from outside.
+  const tunnels = routing !== undefined && routing !== 'native';
+  return tunnels && props.kubeProxyReplacement !== false ? 'world' : 'node';
+}
+
 export function edgeOf(installation: Installation): Edge {
-  const { pool, install, faulty, props, mesh } = installation;
+  const { pool, install, faulty, mesh } = installation;
   const crds = gatewayCrdsOf(installation);
   return {
     pool: faulty.has('loadBalancer') || (pool.length === 0 && !install) ? undefined : pool,
@@ -40,8 +48,7 @@ export function edgeOf(installation: Installation): Edge {
         ? [{ address, by: "the mesh's API", place: { at: mesh, prop: ['members', index, 'address'] } }]
         : [],
     ),
-    // L2 answers from one node whether or not it has a pod, and so may the user's own announcements.
-    keepsCallerAddress: props.loadBalancer?.announce === 'bgp' || faulty.has('loadBalancer'),
+    visitorIs: visitorIn(installation),
     gatewayCrdsFrom: crds && kustomizationName({ section: 'platform', name: crds.name }),
     gatewayClassOf: (gateway, isForAnyone) => (isForAnyone ? GATEWAY_CLASS : restrictedClassOf(gateway)),
     addressAnnotations: ({ address }) => ({ [ADDRESSES]: address }),

@@ -4,7 +4,7 @@ import { widerThanDeclared } from '../../../emit/policy/network-policy.js';
 import { invalidProp, missingProp } from '../../../model/read.js';
 import { parseAddress } from '../../../net/addresses.js';
 import { nameOfEnd } from '../../../plan/ends.js';
-import { sourceRanges } from '../../../plan/expose/hops.js';
+import { keepsAddress, sourceRanges } from '../../../plan/expose/hops.js';
 import type { Exposure } from '../../../plan/expose/types.js';
 import { cannotPublish } from '../../../plan/rules/exposures.js';
 import { ineffectiveProp } from '../../../plan/rules/ineffective-props.js';
@@ -60,11 +60,11 @@ export function checkPublishing({ installations, plan }: Input, report: Report):
     const where = { at: declared, other: installation, cluster: cluster.name };
     const [problem, hint = ''] = obstacleTo(exposure, installation) ?? [];
     if (problem) report(cannotPublish, { ...where, prop: ['via'], message: `${problem}.`, hint });
-    if (via.type !== 'loadBalancer' || !sourceRanges(from) || plan.edges.get(cluster)?.keepsCallerAddress) continue;
+    if (via.type !== 'loadBalancer' || !sourceRanges(from) || keepsAddress(plan.edges.get(cluster))) continue;
     report(widerThanDeclared, {
       ...where,
       prop: ['from'],
-      message: `the load balancer of ${quote(app.id)} admits only ${listOf(from.map(nameOfEnd))}, but its pods' policy must admit the world and the nodes, since a node passes calls on under its own address.`,
+      message: `the load balancer of ${quote(app.id)} admits only ${listOf(from.map(nameOfEnd))}, but its pods' policy must admit the world, since a node passes calls on under its own address.`,
       hint: "With announce: 'bgp' the policy is exact. Otherwise waive this if nothing outside can route to the pods.",
     });
   }
