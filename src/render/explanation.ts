@@ -1,9 +1,11 @@
+import { isDialable } from '../analysis/explain/crossing.js';
 import { isEnough, type Explanation } from '../analysis/explain/explain.js';
 import type { Citation, Verdict } from '../analysis/explain/verdict.js';
 import { printedName } from '../analysis/flows/peer-aliases.js';
 import { Access, describeAccess } from '../analysis/sets/access.js';
 import type { Position } from '../diagnostics/position.js';
 import { listOf } from '../diagnostics/wording.js';
+import { crossingEntry, crossingLines } from './crossing.js';
 import { accessEntry } from './flows/records.js';
 import { shownPath } from './paths.js';
 import { printable } from './printable.js';
@@ -65,16 +67,20 @@ function verdictLines(verdict: Verdict | undefined, asked: Access, cwd: string):
 }
 
 export function explanationAsText(explanation: Explanation, cwd: string): string {
-  const { from, to, asked, access, egress, ingress, isConnected, notes, remedy, hops } = explanation;
+  const { from, to, asked, access, egress, ingress, isConnected, crossing, notes, remedy, hops } = explanation;
   const outcome = access.isEmpty
     ? 'blocked'
     : access === asked && asked !== Access.ALL
       ? 'allowed'
       : partOf(access, asked);
-  const isCrossed = access.isEmpty && [egress, ingress].every((verdict) => verdict && !verdict.access.isEmpty);
+  const isCrossed =
+    access.isEmpty &&
+    (!crossing || isDialable(crossing)) &&
+    [egress, ingress].every((verdict) => verdict && !verdict.access.isEmpty);
   const lines = [
     `${from.name} → ${to.name}${asked === Access.ALL ? '' : ` on ${describeAccess(asked)}`}: ${outcome}`,
     ...(isConnected ? [] : ['', 'The two clusters share no mesh.']),
+    ...(crossing ? ['', ...crossingLines(crossing)] : []),
     ...verdictLines(egress, asked, cwd),
     ...verdictLines(ingress, asked, cwd),
     ...(isCrossed ? ['', 'The two ends allow nothing in common.'] : []),
@@ -108,7 +114,7 @@ function verdictEntry(verdict: Verdict | undefined, asked: Access, cwd: string):
 }
 
 export function explanationEntry(
-  { from, to, asked, access, egress, ingress, isConnected, notes, remedy, hops }: Explanation,
+  { from, to, asked, access, egress, ingress, isConnected, crossing, notes, remedy, hops }: Explanation,
   cwd: string,
 ): object {
   return {
@@ -117,6 +123,7 @@ export function explanationEntry(
     allowed: isEnough(access, asked),
     ...accessEntry(access),
     connected: isConnected,
+    submariner: crossing && crossingEntry(crossing),
     egress: verdictEntry(egress, asked, cwd),
     ingress: verdictEntry(ingress, asked, cwd),
     notes,

@@ -102,12 +102,12 @@ describe('on a generated tree', () => {
     expect(await json(mended, 'explain', from, to, ...flags)).toMatchObject({ allowed: true });
   });
 
-  test('gives no declaration for an entity that none can name', async () => {
-    const { remedy } = await json(root, 'explain', 'entity:ingress', 'west/shop/ledger');
-    expect(remedy).toMatchObject({
-      code: null,
-      advice: expect.stringContaining('No declaration names entity:ingress'),
-    });
+  test.each([
+    ['entity:health', 'No declaration names entity:health'],
+    ['entity:ingress', 'through a Gateway with expose()'],
+  ])('gives no allow() for %s, which none can name', async (caller, advice) => {
+    const { remedy } = await json(root, 'explain', caller, 'west/shop/ledger');
+    expect(remedy).toMatchObject({ code: null, advice: expect.stringContaining(advice) });
   });
 
   test.each(['dns', 'west/kube-system/*[k8s-app=kube-dns]'])('knows the resolver as %s', async (name) => {

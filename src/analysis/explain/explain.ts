@@ -5,8 +5,10 @@ import { translationsIn } from '../flows/service-ports.js';
 import { EVERY_ADDRESS } from '../peers/outside.js';
 import { Access, describeAccess } from '../sets/access.js';
 import { IdSet } from '../sets/id-set.js';
+import type { Hop } from './commands.js';
+import { crossingNotes, crossingOf, egressOf, isDialable, type Crossing } from './crossing.js';
 import { accessOf, declaredPorts, dnsPorts, endsOf, idleDnsPorts, type Endpoint } from './ends.js';
-import { hopsOf, type Hop } from './hops.js';
+import { hopsOf } from './hops.js';
 import { remedyFor, type Remedy } from './remedy.js';
 import { joinVerdicts, verdictOf, type Verdict } from './verdict.js';
 
@@ -20,6 +22,8 @@ export interface Call {
   readonly ingress: Verdict | undefined;
   /** False for pods of two clusters that share no mesh. */
   readonly isConnected: boolean;
+  /** Set where Submariner carries it. Each verdict's access is still in the callee's ports. */
+  readonly crossing?: Crossing;
   /** What passes at both ends. */
   readonly access: Access;
 }
@@ -38,6 +42,13 @@ export function isEnough(access: Access, asked: Access): boolean {
 
 function callBetween(from: Endpoint, to: Endpoint, asked: Access, enforcement: Enforcement): Call {
   const { universe, population } = enforcement;
+  const crossing = from.pod && to.pod && crossingOf(from.pod, to.pod, asked, enforcement);
+  if (crossing && to.pod) {
+    const egress = egressOf(crossing);
+    const ingress = verdictOf(enforcement, to.pod, 'ingress', crossing.here.podAddresses, asked);
+    const access = egress && isDialable(crossing) ? egress.access.intersect(ingress.access) : Access.NONE;
+    return { from, to, asked, egress, ingress, isConnected: true, crossing, access };
+  }
   const verdictAt = ({ pod }: Endpoint, direction: 'ingress' | 'egress', other: Endpoint): Verdict | undefined => {
     const cluster = pod && population.clusterNamed(pod.cluster);
     if (!pod || !cluster) return undefined;
@@ -55,14 +66,14 @@ function callBetween(from: Endpoint, to: Endpoint, asked: Access, enforcement: E
   return { from, to, asked, egress, ingress, isConnected, access };
 }
 
-function servicePortNotes({ to, asked }: Call, { population }: Enforcement): string[] {
+function servicePortNotes({ to, asked, crossing }: Call, { population }: Enforcement): string[] {
   const translations = (to.pod && translationsIn(population).get(to.pod.id)) ?? [];
   return translations
     .filter(({ port }) => Access.port(port.port, port.protocol) === asked)
     .slice(0, 1)
     .map(
       ({ service, port, target }) =>
-        `${port.port} is the port of the Service ${quote(service.name)}. Policy sees the pod's port: ask again with --port ${port.protocol}/${target}.`,
+        `${port.port} is the port of the Service ${quote(service.name)}. ${crossing ? "A call is asked about by the pod's port" : "Policy sees the pod's port"}: ask again with --port ${port.protocol}/${target}.`,
     );
 }
 
@@ -158,6 +169,7 @@ export function explain(
   const servicePorts = servicePortNotes(call, enforcement);
   const notes = [
     ...servicePorts,
+    ...(call.crossing && to.pod ? crossingNotes(call.crossing, to.pod, enforcement) : []),
     ...notesOn(call, enforcement),
     ...peerNotes(call, enforcement),
     ...familyNotes(call, enforcement),

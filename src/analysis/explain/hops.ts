@@ -1,27 +1,16 @@
-import type { Position } from '../../diagnostics/position.js';
-import { shellWord } from '../../util/shell.js';
 import { listAt, valueAt } from '../../util/records.js';
 import type { Cluster } from '../fleet/cluster.js';
 import { ciliumNameOf } from '../fleet/fleet.js';
+import { exportedAffinityOf, sharingOf, type Service } from '../fleet/services.js';
 import { backendsOf } from '../flows/service-ports.js';
 import { textAt } from '../labels.js';
 import type { Population } from '../peers/population.js';
+import { backendHop, kubectl, type Hop } from './commands.js';
 import type { Call } from './explain.js';
+import { tunnelHopsOf } from './tunnel-hops.js';
 import type { Verdict } from './verdict.js';
 
-/** A place where a call between clusters can fail. */
-export interface Hop {
-  readonly name: 'service' | 'egress' | 'mesh' | 'link' | 'ingress' | 'backend';
-  /** What the manifests say of it. */
-  readonly text: string;
-  readonly position?: Position;
-  /** Shows its live state. It takes each kubeconfig context to have its cluster's name. */
-  readonly command: string;
-}
-
-function kubectl({ name = '' }: Cluster, namespace: string, ...words: readonly string[]): string {
-  return ['kubectl', '--context', name, '-n', namespace, ...words].map(shellWord).join(' ');
-}
+const LOCAL_FIRST = ', which uses remote pods only while no local one is ready';
 
 function inAgent(cluster: Cluster, ...words: readonly string[]): string {
   return kubectl(cluster, 'kube-system', 'exec', 'ds/cilium', '--', ...words);
@@ -73,45 +62,55 @@ function linkHop(here: Cluster, there: Cluster): Hop {
   return { name: 'link', text, command: inAgent(here, 'cilium-health', 'status') };
 }
 
-/** In the order in which the call meets them. */
-export function hopsOf({ from, to, egress, ingress, isConnected }: Call, population: Population): Hop[] {
-  const [here, there] = [from, to].map(({ pod }) => pod && population.clusterNamed(pod.cluster));
-  if (!here || !there || !to.pod || here === there || !isConnected) return [];
-  const { id, namespace } = to.pod;
-  const offered = there.services.filter(
-    (service) => service.isGlobal && backendsOf(service, there.name, population)?.has(id),
-  );
-  const local = here.services.find(
-    (service) =>
-      service.isGlobal && service.namespace === namespace && offered.some(({ name }) => name === service.name),
-  );
-  const remote = offered.find(({ name }) => name === local?.name) ?? offered[0];
-  const affinity = textAt(local?.manifest.body, 'metadata', 'annotations', 'service.cilium.io/affinity');
-  const isLocalFirst = local && affinity === 'local' && backendsOf(local, here.name, population)?.isEmpty === false;
-  const service: Hop = {
+/** With the Multi-Cluster Services API, the caller's cluster needs no Service of its own. */
+function importHop(caller: string, here: Cluster, { namespace, name, serviceExport }: Service): Hop {
+  const isLocalFirst =
+    exportedAffinityOf(serviceExport) === 'local' &&
+    here.services.some((each) => each.serviceExport && each.namespace === namespace && each.name === name);
+  return {
+    name: 'service',
+    text: `${caller} looks up ${name}.${namespace}.svc.clusterset.local and dials the ServiceImport in ${here.name}${isLocalFirst ? LOCAL_FIRST : ''}.`,
+    position: serviceExport?.positionOf(),
+    command: kubectl(here, namespace, 'get', 'serviceimports'),
+  };
+}
+
+function globalServiceHop({ from, to }: Call, here: Cluster, local: Service | undefined, population: Population): Hop {
+  const isLocalFirst =
+    local &&
+    sharingOf(local.manifest)?.affinity === 'local' &&
+    backendsOf(local, here.name, population)?.isEmpty === false;
+  return {
     name: 'service',
     text: local
-      ? `${from.name} dials the global Service ${namespace}/${local.name} in ${here.name}${isLocalFirst ? ', which uses remote pods only while no local one is ready' : ''}.`
+      ? `${from.name} dials the global Service ${local.namespace}/${local.name} in ${here.name}${isLocalFirst ? LOCAL_FIRST : ''}.`
       : `No global Service in ${here.name} leads to ${to.name}, so it can be dialled only by a pod's address.`,
     position: local?.manifest.positionOf(),
     command: inAgent(here, 'cilium-dbg', 'service', 'list', '--clustermesh-affinity'),
   };
-  const backend: Hop = {
-    name: 'backend',
-    text: remote
-      ? `The Service ${namespace}/${remote.name} in ${there.name} offers the pods that are ready.`
-      : `No global Service in ${there.name} offers the pods.`,
-    position: remote?.manifest.positionOf(),
-    command: remote
-      ? kubectl(there, namespace, 'get', 'endpointslices', '-l', `kubernetes.io/service-name=${remote.name}`)
-      : kubectl(there, namespace, 'get', 'pods', '-o', 'wide'),
-  };
+}
+
+/** In the order in which the call meets them. */
+export function hopsOf(call: Call, population: Population): Hop[] {
+  const { from, to, egress, ingress, isConnected, crossing } = call;
+  if (crossing) return tunnelHopsOf(call, crossing);
+  const [here, there] = [from, to].map(({ pod }) => pod && population.clusterNamed(pod.cluster));
+  if (!here || !there || !to.pod || here === there || !isConnected) return [];
+  const { id, namespace } = to.pod;
+  const backed = there.services.filter((service) => backendsOf(service, there.name, population)?.has(id));
+  const offered = backed.filter(({ isGlobal }) => isGlobal);
+  const local = here.services.find(
+    (service) =>
+      service.isGlobal && service.namespace === namespace && offered.some(({ name }) => name === service.name),
+  );
+  const exported = local ? undefined : backed.find(({ serviceExport }) => serviceExport);
+  const remote = exported ?? offered.find(({ name }) => name === local?.name) ?? offered[0];
   return [
-    service,
+    exported ? importHop(from.name, here, exported) : globalServiceHop(call, here, local, population),
     policyHop('egress', egress, here),
     meshHop(here, there),
     linkHop(here, there),
     policyHop('ingress', ingress, there),
-    backend,
+    backendHop(there, namespace, remote, 'global Service'),
   ];
 }

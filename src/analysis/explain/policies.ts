@@ -1,6 +1,7 @@
 import type { Cidr } from '../../net/addresses.js';
 import type { Cluster } from '../fleet/cluster.js';
 import { ciliumNameOf } from '../fleet/fleet.js';
+import type { Service } from '../fleet/services.js';
 import { ANY } from '../fleet/workloads.js';
 import type { Enforcement } from '../flows/enforcement.js';
 import type { OutsideQuery } from '../flows/peer-names.js';
@@ -52,12 +53,31 @@ function freeName(wanted: string, { cluster, namespace }: Slot, population: Popu
   return name;
 }
 
-/** The policy that gives one end the half that it lacks. */
+/** A rule for another member of a cluster set. Its ports are undefined for every port. */
+export interface AddressRule {
+  readonly ranges: readonly Cidr[];
+  readonly ports: Access | undefined;
+}
+
+function portEntries(ports: Access | undefined): { protocol: string; port: number; endPort?: number }[] | undefined {
+  return ports?.ranges.map(({ protocol, first, last }) => ({
+    protocol,
+    port: first,
+    endPort: last > first ? last : undefined,
+  }));
+}
+
+export function exportFor({ namespace, name }: Service): object {
+  return { apiVersion: 'multicluster.x-k8s.io/v1alpha1', kind: 'ServiceExport', metadata: { name, namespace } };
+}
+
+/** The policy that gives one end the half that it lacks. With `byAddress`, those rules stand for the other end. */
 export function policyFor(
   { pod, direction }: Verdict,
   other: Endpoint,
   ports: Access | undefined,
   { population, universe }: Enforcement,
+  byAddress?: readonly AddressRule[],
 ): object {
   const side = direction === 'ingress' ? 'from' : 'to';
   const metadata = {
@@ -65,11 +85,7 @@ export function policyFor(
     namespace: pod.namespace,
   };
   const selector = selectorFor(labelsOf(pod, population));
-  const ranges = ports?.ranges.map(({ protocol, first, last }) => ({
-    protocol,
-    port: first,
-    endPort: last > first ? last : undefined,
-  }));
+  const ranges = portEntries(ports);
   const cilium = (peer: object): object => {
     const toPorts = ranges && [{ ports: ranges.map((range) => ({ ...range, port: String(range.port) })) }];
     return {
@@ -79,15 +95,24 @@ export function policyFor(
       spec: { endpointSelector: selector, [direction]: [{ ...peer, toPorts }] },
     };
   };
-  const plain = (...peers: object[]): object => {
+  const withRules = (rules: readonly object[]): object => {
     const spec = {
       podSelector: selector,
       policyTypes: [direction === 'ingress' ? 'Ingress' : 'Egress'],
-      [direction]: [{ [side]: peers, ports: ranges }],
+      [direction]: rules,
     };
     return { apiVersion: 'networking.k8s.io/v1', kind: 'NetworkPolicy', metadata, spec };
   };
+  const plain = (...peers: object[]): object => withRules([{ [side]: peers, ports: ranges }]);
 
+  if (byAddress) {
+    return withRules(
+      byAddress.map((rule) => ({
+        [side]: rule.ranges.map(({ text }) => ({ ipBlock: { cidr: text } })),
+        ports: portEntries(rule.ports),
+      })),
+    );
+  }
   if (other.pod) {
     const remote = other.pod.cluster === pod.cluster ? undefined : population.clusterNamed(other.pod.cluster);
     const cluster =

@@ -1,7 +1,9 @@
 import { listOf } from '../../diagnostics/wording.js';
 import { toYaml } from '../../tree/yaml.js';
+import type { Service } from '../fleet/services.js';
 import { ANY } from '../fleet/workloads.js';
 import type { Enforcement } from '../flows/enforcement.js';
+import { isExportedBySubmariner } from '../flows/entrance.js';
 import type { OutsideQuery } from '../flows/peer-names.js';
 import { backendsOf } from '../flows/service-ports.js';
 import { carries, labelsAt } from '../labels.js';
@@ -9,10 +11,11 @@ import type { Population } from '../peers/population.js';
 import type { Slot } from '../peers/slots.js';
 import { NODE_ENTITIES } from '../policy/cilium-peers.js';
 import { coversHost } from '../policy/host-names.js';
-import { Access } from '../sets/access.js';
+import { Access, describeAccess } from '../sets/access.js';
+import { routesFor } from './crossing.js';
 import { declaredPorts, idleDnsPorts, type Endpoint } from './ends.js';
 import type { Call } from './explain.js';
-import { labelsOf, policyFor } from './policies.js';
+import { exportFor, labelsOf, policyFor, type AddressRule } from './policies.js';
 import type { Verdict } from './verdict.js';
 
 /** What would allow a blocked call. */
@@ -38,13 +41,22 @@ const WATCHING = 'The egress rule for port 53 needs "rules: { dns: [{ matchPatte
  * Without a port to go by, those that a rule at either end has, or else that the callee declares, and of these the ones
  * that nothing denies. Undefined for every port, if that is all there is to say.
  */
-function portsFor({ asked, to, egress, ingress }: Call, denied: Access, population: Population): Access | undefined {
+function portsFor(
+  { asked, to, egress, ingress, crossing }: Call,
+  denied: Access,
+  population: Population,
+): Access | undefined {
   if (asked !== Access.ALL) return asked;
   const idle = idleDnsPorts(to, population);
-  const [out = asked, into = asked] = [egress, ingress].map((verdict) => verdict?.undenied.unlimited);
+  // A rule for some other Service's port says nothing of a pod that has no address.
+  const hasNoAddress = crossing?.routes.every(({ service, isOffered }) => !service && !isOffered);
+  const [out = asked, into = asked] = [hasNoAddress ? undefined : egress, ingress].map(
+    (verdict) => verdict?.undenied.unlimited,
+  );
   const candidates = [
     ...[out.intersect(into), out, into].flatMap((each) => (each === Access.ALL ? [] : [each.subtract(idle)])),
     declaredPorts(to, population),
+    Access.union(crossing?.routes.flatMap(({ isDirect, target }) => (isDirect ? [] : [target])) ?? []),
   ];
   const ports = candidates.find(({ isEmpty }) => !isEmpty);
   return ports && [ports.subtract(denied), ports].find(({ isEmpty }) => !isEmpty);
@@ -76,6 +88,8 @@ function isUndeclarable(end: Endpoint): boolean {
 
 function declarationFor(call: Call, ports: Access | undefined, population: Population): Remedy {
   const entity = [call.from, call.to].find(isUndeclarable);
+  if (entity === call.from && entity.name === 'entity:ingress')
+    return { advice: `Publish ${call.to.name} through a Gateway with expose(), which derives this flow.` };
   if (entity) return { advice: `No declaration names ${entity.name}, so a fleet cannot allow this call.` };
   const refOf = (end: Endpoint): string => {
     if (!end.pod) return outsideRef(end.query);
@@ -89,7 +103,12 @@ function declarationFor(call: Call, ports: Access | undefined, population: Popul
   const [from, to] = [call.from.pod, call.to.pod];
   const services = (to && population.clusterNamed(to.cluster)?.services) ?? [];
   const isShared =
-    to && services.some((service) => service.isGlobal && backendsOf(service, to.cluster, population)?.has(to.id));
+    to &&
+    services.some(
+      (service) =>
+        (service.isGlobal || service.serviceExport !== undefined) &&
+        backendsOf(service, to.cluster, population)?.has(to.id),
+    );
   const share =
     from && to && from.cluster !== to.cluster && !isShared
       ? `, and give ${to.namespace}/${appOf(to, population)} share: 'local-first'`
@@ -107,18 +126,64 @@ function nameCautions({ from, to }: Call, enforcement: Enforcement): string[] {
   return grants.some(({ rule }) => rule.dnsNames?.some((name) => coversHost(name, pattern))) ? [] : [WATCHING];
 }
 
+/** What stands for the other end across Submariner, for each direction. */
+function addressRulesOf(
+  { crossing }: Call,
+  { direction }: Verdict,
+  ports: Access | undefined,
+): AddressRule[] | undefined {
+  if (!crossing) return undefined;
+  if (direction === 'ingress') return [{ ranges: crossing.here.setup.pods, ports }];
+  const { routes } = routesFor(crossing, ports ?? Access.ALL);
+  return routes.map(({ ranges, dialled }) => ({ ranges, ports: dialled === Access.ALL ? undefined : dialled }));
+}
+
+function unexported({ crossing }: Call, ports: Access | undefined): Service[] {
+  const services = crossing
+    ? routesFor(crossing, ports ?? Access.ALL).routes.flatMap(({ service }) => service ?? [])
+    : [];
+  return [...new Set(services)].filter((service) => service.type === 'ClusterIP' && !isExportedBySubmariner(service));
+}
+
+/** What no policy and no export can mend. */
+function obstacleTo({ to, crossing }: Call, ports: Access | undefined, isGenerated: boolean): string | undefined {
+  if (!crossing) return undefined;
+  const { routes, unserved } = routesFor(crossing, ports ?? Access.ALL);
+  const unfit = routes.filter(({ service, isOffered }) => !isOffered && service?.type !== 'ClusterIP');
+  const lacking = Access.union([unserved, ...unfit.map(({ target }) => target)]);
+  if (!lacking.isEmpty) {
+    const what = ports ? describeAccess(lacking) : 'a port';
+    const how = isGenerated
+      ? `See that the app of ${to.name} has share, and ${what} among its ports`
+      : `Export a ClusterIP Service that leads to ${what} of ${to.name}`;
+    return `${how}, and ask again. Under Globalnet nothing else can be dialled.`;
+  }
+  const isUnknown = [crossing.here.setup.pods, ...routes.map(({ ranges }) => ranges)].some(
+    ({ length }) => length === 0,
+  );
+  return isUnknown ? "Add the clusters' ranges to Submariner's settings, and ask again." : undefined;
+}
+
 function policiesFor(call: Call, gaps: readonly Gap[], ports: Access | undefined, enforcement: Enforcement): Remedy {
   const isBare = gaps.some(({ verdict, other }) =>
-    [verdict.pod, other.pod].some((pod) => pod && labelsOf(pod, enforcement.population).length === 0),
+    [verdict.pod, call.crossing ? undefined : other.pod].some(
+      (pod) => pod && labelsOf(pod, enforcement.population).length === 0,
+    ),
   );
   const cautions = [
     ...(ports ? [] : ['It opens every port: give --port for one.']),
     ...(isBare ? ['One end has no labels, so it covers that whole namespace.'] : []),
     ...(gaps.some(({ verdict }) => verdict.pod.namespace === ANY) ? ['Put the namespace in place of "*".'] : []),
     ...nameCautions(call, enforcement),
+    ...(call.crossing && gaps.length > 0 ? ['A rule by address holds for that whole cluster.'] : []),
   ];
-  const text = toYaml(gaps.map(({ verdict, other }) => policyFor(verdict, other, ports, enforcement))).trimEnd();
-  const where = [...new Set(gaps.flatMap(({ verdict }) => verdict.pod.cluster ?? []))].join(' and then ');
+  const policies = gaps.map(({ verdict, other }) =>
+    policyFor(verdict, other, ports, enforcement, addressRulesOf(call, verdict, ports)),
+  );
+  const exports = unexported(call, ports).map(exportFor);
+  const text = toYaml([...policies, ...exports]).trimEnd();
+  const clusters = [...gaps.map(({ verdict }) => verdict.pod), ...exports.map(() => call.to.pod)];
+  const where = [...new Set(clusters.flatMap((pod) => pod?.cluster ?? []))].join(' and then ');
   return { advice: [...cautions, `Apply this${where && ` in ${where}`}:`].join(' '), code: { language: 'yaml', text } };
 }
 
@@ -144,9 +209,13 @@ export function remedyFor(call: Call, enforcement: Enforcement): Remedy {
   const denied = Access.union(denials.flatMap(({ access }) => access ?? []));
   const ports = portsFor(call, denied, population);
   const gaps = gapsIn(call, ports, population);
+  const obstacle = obstacleTo(call, ports, population.fleet.snapshot.isGenerated);
+  if (obstacle) return { advice: obstacle };
+  const dialled = egress && addressRulesOf(call, egress, ports)?.flatMap((rule) => rule.ports ?? []);
+  const seen = ports && Access.union([ports, ...(dialled ?? [])]);
   // A policy for every port works in spite of a denial of some.
   const isInTheWay = (access: Access): boolean =>
-    ports ? access.overlaps(ports) : denied === Access.ALL || gaps.length === 0;
+    seen ? access.overlaps(seen) : denied === Access.ALL || gaps.length === 0;
   const denying = denials.filter(({ access }) => access && isInTheWay(access));
   const rules = listOf([...new Set(denying.map(({ rule, policy }) => `${rule} of ${policy}`))]);
   const first = denying.length > 0 ? [`Narrow or remove ${rules}. A deny rule beats every allow.`] : [];

@@ -4,7 +4,7 @@ import { peersToTellApart } from '../../analysis/flows/peer-names.js';
 import { unevaluatedOf } from '../../analysis/flows/unevaluated.js';
 import type { Notice } from '../../analysis/input/types.js';
 import { Universe } from '../../analysis/peers/universe.js';
-import { hostNetworkPod, unknownPods } from '../../analysis/rules.js';
+import { hostNetworkPod, partialRange, unknownPods } from '../../analysis/rules.js';
 import { unevaluatedEntry } from '../../render/diagnostics-json.js';
 import { explanationAsText, explanationEntry } from '../../render/explanation.js';
 import { asJson } from '../../render/json.js';
@@ -28,6 +28,8 @@ export async function explainCall(
   const isRelevant = ({ rule, cluster, manifest }: Notice): boolean =>
     pods.some((pod) => {
       if (rule === hostNetworkPod) return manifest === universe.population(0).podAt(pod.id)?.manifest;
+      // A rule for a part of another cluster bears only on a call from or to that cluster.
+      if (rule === partialRange && !explanation.crossing) return false;
       return (
         (cluster ?? pod.cluster) === pod.cluster && (rule !== unknownPods || manifest?.namespace === pod.namespace)
       );

@@ -1,0 +1,68 @@
+import { shellWord } from '../../util/shell.js';
+import type { Cluster } from '../fleet/cluster.js';
+import { isExportedBySubmariner } from '../flows/entrance.js';
+import { backendHop, kubectl, type Hop } from './commands.js';
+import type { Crossing } from './crossing.js';
+import type { Call } from './explain.js';
+import type { Verdict } from './verdict.js';
+
+const CARRIERS = new Map([
+  ['libreswan', 'in IPsec'],
+  ['wireguard', 'in WireGuard'],
+  ['vxlan', 'in VXLAN, unencrypted'],
+]);
+
+function subctl({ name = '' }: Cluster, ...words: readonly string[]): string {
+  return ['subctl', ...words, '--context', name].map(shellWord).join(' ');
+}
+
+function policyHop(verdict: Verdict, cluster: Cluster, caveat: string = ''): Hop {
+  const kinds = cluster.cilium ? 'networkpolicies,ciliumnetworkpolicies' : 'networkpolicies';
+  return {
+    name: verdict.direction,
+    text: `Policy in ${cluster.name} ${verdict.access.isEmpty ? 'blocks' : 'allows'} it.${caveat}`,
+    position: verdict.citations[0]?.position,
+    command: kubectl(cluster, verdict.pod.namespace, 'describe', kinds),
+  };
+}
+
+/** In the order in which a call across Submariner meets them. */
+export function tunnelHopsOf({ from, to, egress, ingress }: Call, { here, there, routes }: Crossing): Hop[] {
+  if (!from.pod || !to.pod || !egress || !ingress) return [];
+  const [caller, callee] = [here.cluster, there.cluster];
+  const { namespace } = to.pod;
+  const services = routes.flatMap(({ service }) => service ?? []);
+  const exported = services.find(isExportedBySubmariner);
+  const isAlsoHere = caller.services.some(
+    (each) =>
+      each.namespace === namespace && each.name === exported?.name && !each.isHeadless && isExportedBySubmariner(each),
+  );
+  const lighthouse = isAlsoHere
+    ? ` Lighthouse answers with ${callee.name} only while no pod in ${caller.name} is ready.`
+    : '';
+  const { origin, field, broker, cableDriver, tunnelPort } = here.setup;
+  return [
+    {
+      name: 'service',
+      text: exported
+        ? `${from.name} looks up ${exported.name}.${namespace}.svc.clusterset.local, which needs the ServiceImport in ${caller.name}.${lighthouse}`
+        : `No Service of ${to.name} is exported, so it has no name in clusterset.local.`,
+      position: exported?.serviceExport?.positionOf(),
+      command: kubectl(caller, namespace, 'get', 'serviceimports'),
+    },
+    policyHop(egress, caller),
+    {
+      name: 'mesh',
+      text: `${caller.name} and ${callee.name} learn each other's gateway and exports from the broker${broker.server ? ` at ${broker.server}` : ''}.`,
+      position: origin.positionOf(field),
+      command: subctl(caller, 'show', 'connections'),
+    },
+    {
+      name: 'link',
+      text: `Packets go to the active gateway node of ${caller.name}, and from there to that of ${callee.name} ${CARRIERS.get(cableDriver) ?? `by ${cableDriver}`}, UDP ${tunnelPort}.`,
+      command: subctl(caller, 'diagnose', 'firewall', 'inter-cluster', '--remotecontext', callee.name ?? ''),
+    },
+    policyHop(ingress, callee, ' A plug-in that masquerades the call hides its source from any rule.'),
+    backendHop(callee, namespace, exported ?? services[0], 'Service'),
+  ];
+}

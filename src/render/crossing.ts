@@ -1,0 +1,55 @@
+import type { Crossing, Route } from '../analysis/explain/crossing.js';
+import { isExportedBySubmariner } from '../analysis/flows/entrance.js';
+import { Access, describeAccess } from '../analysis/sets/access.js';
+import type { Cidr } from '../net/addresses.js';
+
+function textsOf(ranges: readonly Cidr[]): string[] {
+  return ranges.map(({ text }) => text);
+}
+
+function rangeWords(ranges: readonly Cidr[]): string {
+  return textsOf(ranges).join(' and ') || 'a range that no manifest gives';
+}
+
+function exportWords({ service, isOffered }: Route): string {
+  if (!service) return isOffered ? '' : ' Globalnet gives an address only to exported Services, and none leads there.';
+  if (isExportedBySubmariner(service)) return '';
+  const why = service.serviceExport ? `Submariner exports no ${service.type} Service` : 'It has no ServiceExport';
+  return ` ${why}, so ${isOffered ? 'it has no name in clusterset.local' : 'Globalnet gives it no address'}.`;
+}
+
+function routeLine(route: Route): string {
+  const { isDirect, service, ranges, dialled, target } = route;
+  const name = service && `Service ${service.namespace}/${service.name}`;
+  const ports = dialled === Access.ALL ? "the pod's own ports" : describeAccess(dialled);
+  const what = isDirect
+    ? `To a pod${name ? ` of the headless ${name}` : "'s own address"}`
+    : `To the ${name}, which leads to ${describeAccess(target)}`;
+  return `  ${what}: the caller's policy sees ${rangeWords(ranges)} on ${ports}.${exportWords(route)}`;
+}
+
+/** What each end's policy sees of a call across Submariner. */
+export function crossingLines({ here, there, routes }: Crossing): string[] {
+  return [
+    `Submariner carries the call${there.setup.isGlobalnet ? ', with Globalnet' : ''}. No selector matches across it, only addresses.`,
+    ...routes.map(routeLine),
+    `  The callee's policy sees ${rangeWords(here.setup.pods)}, which is every pod of ${here.cluster.name}, on the pod's port.`,
+  ];
+}
+
+export function crossingEntry({ here, there, routes }: Crossing): object {
+  return {
+    globalnet: there.setup.isGlobalnet,
+    source: textsOf(here.setup.pods),
+    routes: routes.map(({ isDirect, service, ranges, dialled, target, isOffered, egress }) => ({
+      to: isDirect ? 'pod' : 'service',
+      service: service ? `${service.namespace}/${service.name}` : null,
+      exported: service !== undefined && isExportedBySubmariner(service),
+      reachable: isOffered,
+      destination: textsOf(ranges),
+      dialledPorts: dialled.portNames,
+      podPorts: target.portNames,
+      egressAllowed: !egress.access.isEmpty,
+    })),
+  };
+}
