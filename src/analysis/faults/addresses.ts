@@ -3,6 +3,8 @@ import { asList, isDefined } from '../../util/collections.js';
 import { valueAt } from '../../util/records.js';
 import type { Cluster } from '../fleet/cluster.js';
 import { addressesOf } from '../fleet/aliases.js';
+import { partnersOf } from '../fleet/fleet.js';
+import { rangesSeenOf } from '../fleet/submariner.js';
 import { textAt } from '../labels.js';
 import type { AddressesPeer, PolicyRule } from '../policy/types.js';
 import type { IdSet } from '../sets/id-set.js';
@@ -19,6 +21,7 @@ const API_SERVER_PORT = 6443;
 interface Fault {
   readonly meantFor: 'pods' | 'api-server';
   readonly says: string;
+  readonly hint?: string;
 }
 
 const HINTS: Readonly<Record<Fault['meantFor'], string>> = {
@@ -40,17 +43,50 @@ export function serviceAddressesOf({ serviceRanges, services }: Cluster): Cidr[]
   return [...serviceRanges, ...cidrsOf(own)];
 }
 
-function finderFor(cluster: Cluster): (peer: AddressesPeer, rule: PolicyRule) => Fault | undefined {
+/** A range of a cluster set's member that no call across it has. */
+function clusterSetFault(
+  { range }: AddressesPeer,
+  rule: PolicyRule,
+  cluster: Cluster,
+  partners: readonly Cluster[],
+): Fault | undefined {
+  const liesIn = (list: readonly Cidr[]): boolean => list.some((each) => contains(each, range));
+  for (const { name, submariner } of partners) {
+    if (!submariner) continue;
+    const { pods, services, hidden, isGlobalnet } = submariner;
+    const fault = (says: string): Fault => {
+      const hint = `For the pods of ${name}, write ${pods.map(({ text }) => text).join(' and ') || 'their range'}.`;
+      return { meantFor: 'pods', says, hint };
+    };
+    // A rule that has the right range as well is only generous.
+    if (rule.peers.some((peer) => peer.type === 'addresses' && pods.some((each) => holds(peer, each)))) continue;
+    if (liesIn(hidden)) return fault(`is a range of ${name} that Globalnet hides from other clusters`);
+    if (!isGlobalnet && rule.direction === 'ingress' && liesIn(services))
+      return fault(`is for the Services of ${name}, and no call comes from a Service's address`);
+    if (cluster.submariner?.isGlobalnet && liesIn(cluster.submariner.pods) && partners.length === 1)
+      return fault("is this cluster's own global range");
+  }
+  return undefined;
+}
+
+function finderFor(
+  cluster: Cluster,
+  partners: readonly Cluster[],
+): (peer: AddressesPeer, rule: PolicyRule) => Fault | undefined {
   const { cilium, podRanges, apiServer } = cluster;
   const pods = [...podRanges, ...cluster.pods.flatMap(addressesOf)];
   const services = serviceAddressesOf(cluster);
   const matchesNodes = asList(valueAt(cilium?.values, 'policyCIDRMatchMode')).includes('nodes');
   const forPods = (says: string): Fault => ({ meantFor: 'pods', says });
 
-  return (peer, { direction, access }) => {
-    const { range } = peer;
+  const remote = partners.flatMap(({ submariner }) => (submariner ? rangesSeenOf(submariner) : []));
+
+  return (peer, rule) => {
+    const [{ range }, { direction, access }] = [peer, rule];
     const holdsAny = (list: readonly Cidr[]): boolean => list.some((each) => holds(peer, each));
     const liesIn = (list: readonly Cidr[]): boolean => list.some((each) => contains(each, range));
+    const across = clusterSetFault(peer, rule, cluster, partners);
+    if (across ?? liesIn(remote)) return across;
     const hasApiPort = access.ranges.some(({ first, last }) => first === API_SERVER_PORT && last === first);
     const isForApi =
       direction === 'egress' && (hasApiPort || (isNarrow(range) && holdsAny([...apiServer, ...USUAL_API_SERVICES])));
@@ -70,7 +106,7 @@ function finderFor(cluster: Cluster): (peer: AddressesPeer, rule: PolicyRule) =>
 
 export const misplacedAddresses: FaultFinder = function* ({ cluster, allowances, enforcement }) {
   const { outside, shown } = enforcement.universe;
-  const faultOf = finderFor(cluster);
+  const faultOf = finderFor(cluster, partnersOf(cluster, enforcement.population.fleet));
   const apiServer = outside.select({ type: 'entity', name: 'kube-apiserver' });
   const reachApiServer = (pods: IdSet): boolean =>
     [...(pods.overlaps(shown) ? pods.intersect(shown) : pods)].every((id) =>
@@ -87,6 +123,9 @@ export const misplacedAddresses: FaultFinder = function* ({ cluster, allowances,
     const fault = faultOf(peer, rule);
     if (!fault || (fault.meantFor === 'api-server' && reachApiServer(subjects))) continue;
     const says = `allows ${peer.range.text}, which ${fault.says}.`;
-    yield [policy.manifest, { rule: addressMatchesNoPeer, field: peer.field, says, hint: HINTS[fault.meantFor] }];
+    yield [
+      policy.manifest,
+      { rule: addressMatchesNoPeer, field: peer.field, says, hint: fault.hint ?? HINTS[fault.meantFor] },
+    ];
   }
 };

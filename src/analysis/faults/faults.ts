@@ -3,6 +3,7 @@ import type { Relation } from '../flows/relation.js';
 import type { Notice } from '../input/types.js';
 import { noticeOn } from '../notices.js';
 import { misplacedAddresses } from './addresses.js';
+import { misaimedRules, missingExports } from './cluster-set.js';
 import { blockedDns, unwatchedNames } from './dns.js';
 import { halfFlows } from './half-flows.js';
 import { rulesOutsideTypes } from './ignored-rules.js';
@@ -18,6 +19,8 @@ const FINDERS: readonly FaultFinder[] = [
   unknownPortNames,
   unmatchedSelectors,
   misplacedAddresses,
+  misaimedRules,
+  missingExports,
   rulesOutsideTypes,
 ];
 

@@ -25,10 +25,31 @@ export const dnsBlocked: Rule = {
 export const servicePortInPolicy: Rule = {
   code: 'service-port-in-policy',
   severity: 'warning',
-  why: 'Policy is checked after the Service has translated the port, at both ends. A rule for the Service port lets nothing through.',
+  why: 'Inside a cluster or a ClusterMesh, policy is checked after the Service has translated the port, at both ends. A rule for the Service port lets nothing through.',
   example: {
     wrong: 'A Service maps 80 to 8080, and the policy allows 80.',
     right: 'Allow 8080.',
+  },
+};
+
+export const podPortInPolicy: Rule = {
+  code: 'pod-port-in-policy',
+  severity: 'warning',
+  why: "Across Submariner, a Service is translated only in the callee's cluster. So the caller's egress rule needs the Service's port, although the callee's ingress rule needs the pod's.",
+  example: {
+    wrong:
+      "Another cluster's Service maps 80 to 8080, and the egress rule for that cluster's Service range allows 8080.",
+    right: 'Allow 80.',
+  },
+};
+
+export const missingExport: Rule = {
+  code: 'missing-export',
+  severity: 'warning',
+  why: 'Policy opens a Service to another member of a Submariner cluster set, but without a ServiceExport it has no name in `clusterset.local`, and under Globalnet no address either. Submariner exports only Services of type ClusterIP.',
+  example: {
+    wrong: '`pay` admits the global range of another cluster, and its Service has no ServiceExport.',
+    right: 'Add a ServiceExport with the name and namespace of the Service.',
   },
 };
 
@@ -45,7 +66,7 @@ export const unmatchedSelector: Rule = {
 export const addressMatchesNoPeer: Rule = {
   code: 'address-matches-no-peer',
   severity: 'warning',
-  why: 'Cilium knows pods, nodes and the API server by identity and never by address, so not even `0.0.0.0/0` covers them. With any plug-in, the address of a Service is gone before policy sees it.',
+  why: 'Cilium knows pods, nodes and the API server by identity and never by address, so not even `0.0.0.0/0` covers them. With any plug-in, the address of a local Service is gone before policy sees it. Across Submariner, calls come from the pod range and go to the Service range, and under Globalnet the global range stands for both.',
   example: {
     wrong: 'Under Cilium, an `ipBlock` for the API server on 6443.',
     right: 'A CiliumNetworkPolicy with `toEntities: [kube-apiserver]`.',
@@ -66,6 +87,8 @@ export const faultRules: readonly Rule[] = [
   halfFlow,
   dnsBlocked,
   servicePortInPolicy,
+  podPortInPolicy,
+  missingExport,
   unmatchedSelector,
   addressMatchesNoPeer,
   ignoredRules,

@@ -1,7 +1,9 @@
 import { distance } from 'fastest-levenshtein';
 import type { PropPath } from '../../diagnostics/rule.js';
 import { closest, quote } from '../../diagnostics/wording.js';
+import { groupBy } from '../../util/collections.js';
 import { ANY } from '../fleet/workloads.js';
+import { partnerEntrances } from '../flows/tunnels.js';
 import type { Manifest } from '../input/types.js';
 import { textAt } from '../labels.js';
 import type { Remark } from '../notices.js';
@@ -11,6 +13,7 @@ import * as on from '../policy/selector.js';
 import type { Selector } from '../policy/selector.js';
 import { unknownPods } from '../rules.js';
 import { IdSet } from '../sets/id-set.js';
+import { aimsIn } from './aims.js';
 import { unmatchedSelector } from './rules.js';
 import type { FaultFinder, Scene } from './scene.js';
 
@@ -85,17 +88,42 @@ function clusterFault(selector: Selector, { enforcement }: Scene): Fault | undef
   return undefined;
 }
 
+/** The pods are there, in a cluster that only Submariner leads to. */
+function remoteFault(selector: Selector, { cluster, enforcement }: Scene): Fault | undefined {
+  const { population, universe } = enforcement;
+  const anywhere = selector.filter(({ trait }) => trait !== on.CLUSTER);
+  const there = partnerEntrances(cluster.name, population, universe).find((each) =>
+    population.select(each.cluster.name, anywhere).overlaps(universe.shown),
+  );
+  return (
+    there && [
+      `such pods are only in ${there.cluster.name}, and no selector matches across Submariner`,
+      'Name that cluster by address, as "sitewright explain" prints it.',
+    ]
+  );
+}
+
 /** Where a chart or an Argo CD Application puts its pods. */
 function targetsOf({ namespace, body }: Manifest): string[] {
   const named = textAt(body, 'spec', 'targetNamespace') ?? textAt(body, 'spec', 'destination', 'namespace');
   return [namespace, named].filter((each) => each !== undefined);
 }
 
-function faultOf(selector: Selector, select: Select, besideCharts: IdSet, scene: Scene): Fault | undefined {
+function faultOf(
+  selector: Selector,
+  select: Select,
+  besideCharts: IdSet,
+  mayMeanRemote: boolean,
+  scene: Scene,
+): Fault | undefined {
   const { universe, population } = scene.enforcement;
   const selected = select(selector);
   if (selected.overlaps(universe.shown) || selected.overlaps(population.resolversOf(scene.cluster))) return undefined;
-  const misnamed = clusterFault(selector, scene);
+  const misnamed =
+    clusterFault(selector, scene) ??
+    (mayMeanRemote && !select(selector.filter((each) => !on.isAboutPod(each))).overlaps(besideCharts)
+      ? remoteFault(selector, scene)
+      : undefined);
   if (misnamed) return misnamed;
   const where = selector.filter((each) => !on.isAboutPod(each));
   const neighbours = select(where).intersect(universe.shown);
@@ -118,11 +146,12 @@ export const unmatchedSelectors: FaultFinder = function* (scene) {
   const besideCharts = IdSet.union(
     charts.map((namespace) => universe.inNamespace({ cluster: cluster.name, namespace })),
   );
-  const remarks = (selector: Selector, isLocal: boolean, field: PropPath): Remark[] => {
+  const remarks = (selector: Selector, isLocal: boolean, field: PropPath, mayMeanRemote: boolean = false): Remark[] => {
     const fault = faultOf(
       selector,
       (each) => population.matching({ type: 'pods', selector: each, isLocal }, cluster),
       besideCharts,
+      mayMeanRemote,
       scene,
     );
     return fault
@@ -136,10 +165,21 @@ export const unmatchedSelectors: FaultFinder = function* (scene) {
         ]
       : [];
   };
+  // A policy that names the other cluster by address too is written for either place of its peers.
+  const byAddress = groupBy(aimsIn(cluster.name, enforcement), ({ policy }) => policy.manifest);
   for (const { manifest, subject, subjectField, rules } of cluster.policies) {
-    const peers = rules
-      .flatMap((rule) => rule.peers)
-      .flatMap((peer) => (peer.type === 'pods' ? remarks(peer.selector, peer.isLocal, peer.field) : []));
+    const peers = rules.flatMap((rule) =>
+      rule.peers.flatMap((peer) =>
+        peer.type === 'pods'
+          ? remarks(
+              peer.selector,
+              peer.isLocal,
+              peer.field,
+              !byAddress.get(manifest)?.some((aim) => aim.rule.direction === rule.direction),
+            )
+          : [],
+      ),
+    );
     for (const remark of [...remarks(subject, true, subjectField), ...peers]) yield [manifest, remark];
   }
 };
