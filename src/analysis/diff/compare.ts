@@ -2,17 +2,21 @@ import { sortedUnique } from '../../util/collections.js';
 import { exportChanges, type ExportChange } from '../changes/exports.js';
 import { objectChanges, type ObjectChange } from '../changes/objects.js';
 import { podSecurityChanges, type PodSecurityChange } from '../changes/pod-security.js';
+import { publishedChanges, type PublishedChange } from '../changes/published.js';
 import type { Fleet } from '../fleet/fleet.js';
 import { connectivityOf } from '../flows/connectivity.js';
 import { Enforcement } from '../flows/enforcement.js';
+import type { Grant } from '../flows/grants.js';
 import { byWorkload, subtractRelations, type Relation } from '../flows/relation.js';
+import { entranceOf, partnerEntrances } from '../flows/tunnels.js';
 import { unevaluatedOf } from '../flows/unevaluated.js';
 import type { Notice } from '../input/types.js';
 import { Universe } from '../peers/universe.js';
 import { risksBetween } from '../risks/risks.js';
 import type { Caution, Risk, RiskDetector } from '../risks/types.js';
 import type { Access } from '../sets/access.js';
-import type { IdSet } from '../sets/id-set.js';
+import { IdSet } from '../sets/id-set.js';
+import { intersectRows, rowOf } from '../sets/row.js';
 import { cautionsBetween } from './cautions.js';
 import { isolationChanges, type IsolationChange } from './isolation.js';
 import { withLastingPods } from './lasting-pods.js';
@@ -37,6 +41,7 @@ export interface Difference {
   readonly isolation: readonly IsolationChange[];
   readonly podSecurity: readonly PodSecurityChange[];
   readonly exports: readonly ExportChange[];
+  readonly published: readonly PublishedChange[];
   readonly objects: readonly ObjectChange[];
   readonly risks: readonly Risk[];
   readonly cautions: readonly Caution[];
@@ -46,6 +51,29 @@ export interface Difference {
 
 /** How many pods of a group are asked for their reasons. */
 const MOST_ASKED = 10;
+
+/** The rules by address that carry flows between these pods across Submariner. */
+function grantsAcross(enforcement: Enforcement, from: IdSet, to: IdSet, access: Access): Grant[] {
+  const { universe, population } = enforcement;
+  return from
+    .intersect(universe.pods)
+    .take(MOST_ASKED)
+    .flatMap((id) => {
+      const { cluster } = universe.slot(id);
+      const source = entranceOf(cluster, population, universe)?.podAddresses ?? IdSet.EMPTY;
+      return partnerEntrances(cluster, population, universe).flatMap((there) => {
+        const callees = to.intersect(universe.inCluster(there.cluster.name));
+        const wanted = rowOf(callees, access.unlimited);
+        const addresses = IdSet.union([there.podAddresses, there.serviceAddresses]);
+        const egress = callees.isEmpty ? [] : enforcement.grantsBetween('egress', id, addresses);
+        const ingress = callees.take(MOST_ASKED).flatMap((each) => enforcement.grantsBetween('ingress', each, source));
+        return [
+          ...egress.filter((grant) => intersectRows(there.reachedBy([grant]), wanted).length > 0),
+          ...ingress.filter((grant) => grant.access.unlimited.overlaps(access)),
+        ];
+      });
+    });
+}
 
 /** What the policies give as the reason for flows between these peers. */
 export function reasonsFor({ enforcement }: Shift, from: IdSet, to: IdSet, access: Access): string[] {
@@ -60,11 +88,11 @@ export function reasonsFor({ enforcement }: Shift, from: IdSet, to: IdSet, acces
       .take(MOST_ASKED)
       .flatMap((id) => enforcement.grantsBetween(direction, id, others)),
   );
-  return sortedUnique(
-    grants.flatMap((grant) =>
-      !grant.rule.denies && grant.access.unlimited.overlaps(access) ? (grant.rule.reason ?? []) : [],
-    ),
-  );
+  const deciding = [
+    ...grants.filter((grant) => grant.access.unlimited.overlaps(access)),
+    ...grantsAcross(enforcement, from, to, access),
+  ];
+  return sortedUnique(deciding.flatMap(({ rule }) => (rule.denies ? [] : (rule.reason ?? []))));
 }
 
 export function compareFleets(base: Fleet, head: Fleet, detectors: readonly RiskDetector[]): Difference {
@@ -88,6 +116,7 @@ export function compareFleets(base: Fleet, head: Fleet, detectors: readonly Risk
     isolation: isolationChanges(before.enforcement, after.enforcement),
     podSecurity: podSecurityChanges(...snapshots),
     exports: exportChanges(...snapshots),
+    published: publishedChanges(base, head),
     objects: objectChanges(...snapshots),
     risks,
     cautions: [...cautions, ...cautionsBetween(base, head), ...unreadChanges(unevaluated, [base, head])],

@@ -1,6 +1,7 @@
 import { connectivityOf } from '../flows/connectivity.js';
 import { Enforcement } from '../flows/enforcement.js';
 import { byWorkload, isEmptyRelation, mapRows, rowAt, subtractRelations, type Relation } from '../flows/relation.js';
+import { podsBehindTunnels } from '../flows/tunnels.js';
 import { traitsOf } from '../peers/members.js';
 import type { Population } from '../peers/population.js';
 import type { Slot } from '../peers/slots.js';
@@ -9,6 +10,7 @@ import { Access } from '../sets/access.js';
 import { IdSet } from '../sets/id-set.js';
 import { compact, intersectRows, NO_ROW, peersIn, restrict, rowOf, subtractRows, type Row } from '../sets/row.js';
 import type { Change } from './change.js';
+import { reroutedCalls } from './links.js';
 import { movedCalls } from './moves.js';
 import { redialledCalls } from './services.js';
 
@@ -17,7 +19,7 @@ export type FirstUpdated = 'caller' | 'callee' | 'either';
 
 /** Calls that work before a change and after it, but not while it is applied at one end only. */
 export interface Outage {
-  readonly cause: 'labels' | 'port' | 'service' | 'move';
+  readonly cause: 'labels' | 'port' | 'service' | 'move' | 'mesh';
   readonly first: FirstUpdated;
   /** As they were before the change. */
   readonly calls: Relation;
@@ -49,6 +51,13 @@ function acrossUnits(relation: Relation, universe: Universe): Relation {
   );
 }
 
+function acrossTunnels(relation: Relation, enforcement: Enforcement): Relation {
+  const { population, universe } = enforcement;
+  return mapRows(relation, (row, id) =>
+    restrict(row, podsBehindTunnels(universe.slot(id).cluster, population, universe)),
+  );
+}
+
 function byFirstUpdated(cause: Outage['cause'], [callerFirst, calleeFirst]: readonly [Relation, Relation]): Outage[] {
   const onlyCaller = subtractRelations(callerFirst, calleeFirst);
   return [
@@ -71,9 +80,12 @@ export function outagesOf(change: Change): Outage[] {
     mapRows(closed, (row, id, side) => restrict(row, peersIn(rowAt(opened, side, id)))),
     universe,
   );
+  const rerouted = acrossUnits(reroutedCalls(change), universe);
+  const redialled = subtractRelations(acrossUnits(redialledCalls(change), universe), rerouted);
   const outages: Outage[] = [
     { cause: 'move', first: 'callee', calls: movedCalls(change) },
-    { cause: 'service', first: 'either', calls: acrossUnits(redialledCalls(change), universe) },
+    { cause: 'mesh', first: 'either', calls: rerouted },
+    { cause: 'service', first: 'either', calls: redialled },
   ];
 
   if (relabelled || !isEmptyRelation(shifted)) {
@@ -84,7 +96,9 @@ export function outagesOf(change: Change): Outage[] {
       byWorkload(connectivityOf(ahead, behind), universe),
       byWorkload(connectivityOf(behind, ahead), universe),
     ] as const;
-    const lasting = acrossUnits(subtractRelations(before.flows, closed), universe);
+    // Across Submariner these fail half-way too, and not for their labels.
+    const told = [closed, rerouted, acrossTunnels(redialled, after.enforcement)];
+    const lasting = acrossUnits(told.reduce(subtractRelations, before.flows), universe);
     outages.push(
       ...byFirstUpdated('labels', [subtractRelations(lasting, halfway[0]), subtractRelations(lasting, halfway[1])]),
     );

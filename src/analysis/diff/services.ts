@@ -1,9 +1,11 @@
 import { differ } from '../changes/fields.js';
 import { mapRows, rowAt, type Relation } from '../flows/relation.js';
 import { targetsOf } from '../flows/service-ports.js';
+import { podsBehindTunnels } from '../flows/tunnels.js';
 import type { Population } from '../peers/population.js';
 import { Access } from '../sets/access.js';
-import { compact, intersectRows, NO_ROW, rowOf, subtractRows, type Row } from '../sets/row.js';
+import { IdSet } from '../sets/id-set.js';
+import { compact, intersectRows, NO_ROW, restrict, rowOf, subtractRows, type Row } from '../sets/row.js';
 import type { Change } from './change.js';
 
 /** What lies behind the Service ports that lose their number, or in a mesh their name, and keep their target. */
@@ -25,7 +27,8 @@ function changedPorts(old: Population, current: Population, part: 'port' | 'name
 
 /**
  * Calls that policy allows throughout, and that a Service breaks. A caller that changes along with a port's number is
- * taken to dial it. A mesh attaches remote backends by the port's name, whoever calls.
+ * taken to dial it. A mesh attaches remote backends by the port's name, whoever calls. Across Submariner the
+ * caller's policy holds the number.
  */
 export function redialledCalls({ before, after }: Change): Relation {
   const { universe } = after.enforcement;
@@ -35,9 +38,10 @@ export function redialledCalls({ before, after }: Change): Relation {
     if (side === 'inbound' || renumbered.length + renamed.length === 0) return NO_ROW;
     const isChanged = differ(old.podAt(id)?.manifest?.body.spec, current.podAt(id)?.manifest?.body.spec);
     const remote = subtractRows(renamed, rowOf(universe.inCluster(universe.slot(id).cluster), Access.ALL));
-    return intersectRows(
-      intersectRows(row, [...(isChanged ? renumbered : []), ...remote]),
-      rowAt(after.flows, side, id),
-    );
+    const named = after.enforcement.isolated.egress.has(id)
+      ? podsBehindTunnels(universe.slot(id).cluster, current, universe)
+      : IdSet.EMPTY;
+    const dialled = isChanged ? renumbered : restrict(renumbered, named);
+    return intersectRows(intersectRows(row, [...dialled, ...remote]), rowAt(after.flows, side, id));
   });
 }

@@ -28,6 +28,8 @@ export interface Cluster extends Network {
   readonly hostPods: readonly Pod[];
   readonly services: readonly Service[];
   readonly policies: readonly Policy[];
+  /** Those on who may call Cilium's Gateways, which decide no flow of a pod. */
+  readonly proxyPolicies: readonly Policy[];
   readonly notices: readonly Notice[];
 }
 
@@ -108,13 +110,14 @@ export function readCluster(source: ClusterManifests, assumptions: Assumptions, 
   const context = { cilium, defaultLocal: cilium ? (cilium.defaultLocal ?? false) : true, services, cidrGroups };
 
   const remarks: [Manifest, Remark][] = [];
-  const policies = manifests.flatMap((manifest) => {
+  const all = manifests.flatMap((manifest) => {
     const read = readPolicies(manifest, context);
     const unseen = unseenRemarks(manifest, manifests, isGenerated);
     for (const remark of [...read.remarks, ...remarksOn(manifest, manifests, cilium), ...unseen])
       remarks.push([manifest, remark]);
     return read.policies;
   });
+  const policies = all.filter(({ isOnProxy }) => !isOnProxy);
   const asked = new Set(policies.flatMap(selectorsIn).flatMap((selector) => selector.map(({ trait }) => trait)));
   const shown = manifests.flatMap((manifest) => podsOf(manifest, (label) => asked.has(POD_LABEL + label)));
   const pods = [...shown.filter((pod) => !(cilium && pod.isOnHostNetwork)), ...assumedPods(source, shown)];
@@ -140,6 +143,7 @@ export function readCluster(source: ClusterManifests, assumptions: Assumptions, 
     hostPods,
     services,
     policies,
+    proxyPolicies: all.filter(({ isOnProxy }) => isOnProxy),
     notices,
     ...network,
   };

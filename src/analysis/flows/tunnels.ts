@@ -39,6 +39,13 @@ export function partnerEntrances(name: ClusterName, population: Population, univ
   return partners.get(name) ?? [];
 }
 
+/** The pods of those clusters. */
+export function podsBehindTunnels(name: ClusterName, population: Population, universe: Universe): IdSet {
+  return IdSet.union(
+    partnerEntrances(name, population, universe).map(({ cluster }) => universe.inCluster(cluster.name)),
+  );
+}
+
 /** The two ends of a call between these clusters, if Submariner carries it. */
 export function tunnelBetween(
   from: ClusterName,

@@ -90,13 +90,9 @@ function policiesOf(spec: Field, manifest: Manifest, context: Context): Policy[]
 
   const written = selector.selector();
   // Who may call the proxy changes no flow of a pod. What the proxy may call does.
-  if (
-    namespace === undefined &&
-    selectsIngressProxy(written) &&
-    rules.every(({ direction }) => direction === 'ingress')
-  )
-    return [];
-  if (nodes.isSet || hasForeignLabels(written)) {
+  const isOnProxy =
+    namespace === undefined && selectsIngressProxy(written) && rules.every(({ direction }) => direction === 'ingress');
+  if (nodes.isSet || (hasForeignLabels(written) && !isOnProxy)) {
     const says = 'applies to nodes or to reserved endpoints, and only policy on pods is read.';
     (nodes.isSet ? nodes : selector).remark({ rule: unsupportedPolicy, says, hint: 'Judge it by hand.' });
     return [];
@@ -115,6 +111,7 @@ function policiesOf(spec: Field, manifest: Manifest, context: Context): Policy[]
     {
       manifest,
       subject,
+      isOnProxy,
       subjectField: selector.path,
       isolates: { ingress: isolates('ingress'), egress: isolates('egress') },
       rules,

@@ -60,6 +60,8 @@ export interface Policy {
   readonly manifest: Manifest;
   /** The pods that it applies to, always in its own cluster. */
   readonly subject: Selector;
+  /** True where it applies to the proxy of Cilium's Gateways, and so to no pod, whatever `subject` says. */
+  readonly isOnProxy?: boolean;
   readonly subjectField: PropPath;
   readonly isolates: Readonly<Record<Direction, boolean>>;
   readonly rules: readonly PolicyRule[];

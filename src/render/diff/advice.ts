@@ -14,6 +14,10 @@ const CAUSES: Readonly<Record<Outage['cause'], { readonly what: string; readonly
     what: "The number or the name of the Service's port changes",
     split: 'first add the new port to the Service beside the old one, then switch the caller, then remove the old port',
   },
+  mesh: {
+    what: 'The mesh changes its kind, broker, transport, ranges or way of finding Services',
+    split: 'first run the callee in the cluster of each caller, then change the mesh, then share it again',
+  },
   move: {
     what: 'The call goes to the same app in another cluster or namespace',
     split: 'first run the callee in both places and allow both, then take the old one away',

@@ -41,6 +41,7 @@ export function diffAsJson(difference: Difference, cwd: string): Iterable<string
     isolation: withCluster(difference.isolation),
     podSecurity: withCluster(difference.podSecurity),
     exports: withCluster(difference.exports),
+    published: withCluster(difference.published),
     cautions: withCluster(difference.cautions),
     objects: withCluster(difference.objects),
     unevaluated: difference.unevaluated.map((notice) => unevaluatedEntry(notice, cwd)),

@@ -126,6 +126,7 @@ export function reviewOf(difference: Difference): Review {
     { title: 'Rollout order', isUrgent: true, items: outages.items },
     { title: 'Isolation', isUrgent: true, items: isolationItems(difference) },
     { title: 'Pod Security', isUrgent: true, items: podSecurityItems(difference) },
+    { title: 'Published', isUrgent: true, items: texts(difference.published) },
     { title: 'Exports', isUrgent: false, items: texts(difference.exports) },
     { title: 'Cautions', isUrgent: true, items: texts(difference.cautions) },
     { title: 'Other objects', isUrgent: false, items: objectItems(difference) },

@@ -1,0 +1,100 @@
+import { sentenceList } from '../../diagnostics/wording.js';
+import { isDefined } from '../../util/collections.js';
+import { listAt, valueAt } from '../../util/records.js';
+import { protocolAt } from '../fleet/services.js';
+import type { Manifest } from '../input/types.js';
+import { textAt } from '../labels.js';
+import { isCore } from './kinds.js';
+
+// What an object offers to callers outside its cluster. Each phrase is one thing that can come or go by itself.
+
+const GATEWAY_API = 'gateway.networking.k8s.io';
+const EXTERNAL_DNS = 'external-dns.alpha.kubernetes.io/hostname';
+const PINNED_ADDRESSES = ['lbipam.cilium.io/ips', 'io.cilium/lb-ipam-ips', 'metallb.io/loadBalancerIPs'];
+
+function textsAt(value: unknown, ...path: readonly string[]): string[] {
+  return listAt(value, ...path)
+    .map((each) => textAt(each))
+    .filter(isDefined);
+}
+
+function words(before: string, items: readonly string[], otherwise: string = ''): string {
+  return items.length > 0 ? ` ${before} ${sentenceList(items.toSorted(), Infinity)}` : otherwise;
+}
+
+function annotated(annotations: unknown, ...keys: readonly string[]): string[] {
+  return keys.flatMap((key) => textAt(annotations, key)?.split(/\s*,\s*/) ?? []);
+}
+
+function serviceOffers({ body }: Manifest): string[] {
+  const { spec } = body;
+  const annotations = valueAt(body, 'metadata', 'annotations');
+  const type = textAt(spec, 'type');
+  const pinned = [...annotated(annotations, ...PINNED_ADDRESSES), textAt(spec, 'loadBalancerIP')].filter(isDefined);
+  const from = words('for', textsAt(spec, 'loadBalancerSourceRanges'), ' for any address');
+  const external = textsAt(spec, 'externalIPs');
+  const means = [
+    type === 'LoadBalancer' &&
+      `on a load balancer${words('at', pinned)}${words('as', annotated(annotations, EXTERNAL_DNS))}${from}`,
+    type === 'NodePort' && 'on a port of every node',
+    external.length > 0 && words('at', external).trim(),
+  ].filter((each) => each !== false);
+  return listAt(spec, 'ports').flatMap((port) =>
+    means.map((how) => `${protocolAt(port)}/${textAt(port, 'port')} ${how}`),
+  );
+}
+
+function gatewayOffers({ body: { spec } }: Manifest): string[] {
+  const pinned = [
+    ...listAt(spec, 'addresses').flatMap((each) => textAt(each, 'value') ?? []),
+    ...annotated(valueAt(spec, 'infrastructure', 'annotations'), ...PINNED_ADDRESSES),
+  ];
+  return listAt(spec, 'listeners').map((listener) => {
+    const [protocol, port, host = 'any host'] = ['protocol', 'port', 'hostname'].map((key) => textAt(listener, key));
+    return `${protocol} on port ${port}${words('at', [...new Set(pinned)])} for ${host}`;
+  });
+}
+
+function routeOffers({ body: { spec }, namespace }: Manifest): string[] {
+  const nameOf = (ref: unknown): string => `${textAt(ref, 'namespace') ?? namespace}/${textAt(ref, 'name')}`;
+  // A route whose parent is a Service steers calls inside a service mesh.
+  const parents = listAt(spec, 'parentRefs').filter((ref) => (textAt(ref, 'kind') ?? 'Gateway') !== 'Service');
+  if (parents.length === 0) return [];
+  const through = words('through the Gateway', [...new Set(parents.map(nameOf))]);
+  const hosts = textsAt(spec, 'hostnames');
+  return listAt(spec, 'rules').flatMap((rule) => {
+    const backends = listAt(rule, 'backendRefs').map((ref) => `${nameOf(ref)}:${textAt(ref, 'port')}`);
+    const paths = listAt(rule, 'matches').map((match) => textAt(match, 'path', 'value') ?? '/');
+    return (hosts.length > 0 ? hosts : ['*']).flatMap((host) =>
+      (paths.length > 0 ? paths : ['/']).map((path) => `${host}${path}${through}${words('to', backends)}`),
+    );
+  });
+}
+
+function ingressOffers({ body: { spec }, namespace }: Manifest): string[] {
+  const secured = listAt(spec, 'tls').flatMap((each) => textsAt(each, 'hosts'));
+  const offer = (host: string, path: string, backend: unknown): string => {
+    const [name, port] = [textAt(backend, 'service', 'name'), valueAt(backend, 'service', 'port')];
+    const to = name === undefined ? [] : [`${namespace}/${name}:${textAt(port, 'number') ?? textAt(port, 'name')}`];
+    const controller = [textAt(spec, 'ingressClassName')].filter(isDefined);
+    return `${secured.includes(host) ? 'https' : 'http'}://${host}${path}${words('through', controller)}${words('to', to)}`;
+  };
+  const fallback = valueAt(spec, 'defaultBackend');
+  return [
+    ...(fallback ? [offer('*', '/', fallback)] : []),
+    ...listAt(spec, 'rules').flatMap((rule) =>
+      listAt(rule, 'http', 'paths').map((each) =>
+        offer(textAt(rule, 'host') ?? '*', textAt(each, 'path') ?? '/', valueAt(each, 'backend')),
+      ),
+    ),
+  ];
+}
+
+/** Undefined for a kind that publishes nothing. */
+export function publisherOf(manifest: Manifest): ((manifest: Manifest) => string[]) | undefined {
+  const { group, kind } = manifest;
+  if (isCore(manifest, 'Service')) return serviceOffers;
+  if (group === 'networking.k8s.io' && kind === 'Ingress') return ingressOffers;
+  if (group !== GATEWAY_API) return undefined;
+  return kind === 'Gateway' ? gatewayOffers : /^(HTTP|GRPC|TLS|TCP|UDP)Route$/.test(kind) ? routeOffers : undefined;
+}

@@ -1,0 +1,86 @@
+import { listOf } from '../../diagnostics/wording.js';
+import { sortedBy, sortedUnique } from '../../util/collections.js';
+import type { Cluster } from '../fleet/cluster.js';
+import type { Fleet } from '../fleet/fleet.js';
+import { pathOf } from '../notices.js';
+import type { Peer, Policy } from '../policy/types.js';
+import { describeSelector } from '../policy/selector.js';
+import { describeAccess } from '../sets/access.js';
+import { pairObjects } from './clusters.js';
+import { publisherOf } from './publications.js';
+
+export interface PublishedChange {
+  readonly cluster: string | undefined;
+  readonly kind: string;
+  /** As `namespace/name`. */
+  readonly name: string;
+  readonly change: 'added' | 'removed' | 'changed';
+  /** A sentence that names the object and its cluster. */
+  readonly message: string;
+}
+
+/** What one object says on each side, in phrases. */
+interface Sides extends Pick<PublishedChange, 'kind' | 'name'> {
+  readonly verb: string;
+  readonly before: readonly string[];
+  readonly after: readonly string[];
+}
+
+const MOST_PHRASES = 8;
+
+function peerWords(peer: Peer): string {
+  if (peer.type === 'pods')
+    return peer.selector.length > 0 ? `pods with ${describeSelector(peer.selector)}` : 'any pod';
+  if (peer.type === 'entity') return `entity:${peer.name}`;
+  if (peer.type !== 'addresses') return 'anyone';
+  return [peer.range, ...peer.except].map(({ text }) => text).join(' except ');
+}
+
+function callersIn({ rules, isolates }: Policy): string[] {
+  const named = rules.flatMap(({ peers, denies, access }) =>
+    peers.map((peer) => `${denies ? 'exclude' : 'include'} ${peerWords(peer)} on ${describeAccess(access)}`),
+  );
+  return [...named, ...(isolates.ingress ? ['exclude whoever no rule names'] : [])];
+}
+
+/** No list of flows shows these, since the proxy is no pod. */
+function proxySides(before: Cluster | undefined, after: Cluster | undefined): Sides[] {
+  const [old = [], current = []] = [before?.proxyPolicies, after?.proxyPolicies];
+  return sortedUnique([...old, ...current].map(({ manifest }) => manifest.name)).map((name) => {
+    const phrases = (policies: readonly Policy[]): string[] =>
+      policies.filter(({ manifest }) => manifest.name === name).flatMap(callersIn);
+    const verb = "makes the callers of Cilium's Gateways";
+    return { kind: 'CiliumClusterwideNetworkPolicy', name, verb, before: phrases(old), after: phrases(current) };
+  });
+}
+
+function objectSides(before: Cluster | undefined, after: Cluster | undefined): Sides[] {
+  const [old = [], current = []] = [before, after].map((each) => each?.source.manifests.filter(publisherOf));
+  return pairObjects(old, current).map(({ manifest, ...pair }) => {
+    const [was = [], is = []] = [pair.before, pair.after].map((each) => each && publisherOf(each)?.(each));
+    const name = pathOf(manifest.namespace, manifest.name);
+    return { kind: manifest.kind, name, verb: 'publishes', before: was, after: is };
+  });
+}
+
+/** What callers outside a cluster are newly offered, or no longer. Sorted by cluster and object. */
+export function publishedChanges(base: Fleet, head: Fleet): PublishedChange[] {
+  const names = new Set([...base.clusters, ...head.clusters].map(({ name }) => name));
+  const changes = [...names].flatMap((cluster) => {
+    const [old, current] = [base, head].map(({ clusters }) => clusters.find(({ name }) => name === cluster));
+    return [...objectSides(old, current), ...proxySides(old, current)].flatMap(
+      ({ kind, name, verb, before, after }): PublishedChange[] => {
+        const part = (when: string, own: readonly string[], other: readonly string[]): string[] => {
+          const known = new Set(other);
+          const phrases = sortedUnique(own).filter((each) => !known.has(each));
+          return phrases.length > 0 ? [`${when} ${verb} ${listOf(phrases, MOST_PHRASES)}`] : [];
+        };
+        const parts = [...part('now', after, before), ...part('no longer', before, after)];
+        const change = before.length === 0 ? 'added' : after.length === 0 ? 'removed' : 'changed';
+        const message = `${kind} ${pathOf(cluster, name)} ${parts.join('; it ')}.`;
+        return parts.length > 0 ? [{ cluster, kind, name, change, message }] : [];
+      },
+    );
+  });
+  return sortedBy(changes, ({ cluster = '', name, kind }) => `${cluster} ${name} ${kind}`);
+}
