@@ -31,6 +31,13 @@ function ciliumNameIn(facts: ReadonlyMap<string, unknown>, items: readonly Item[
   );
 }
 
+/** Submariner's name for the cluster's pods and Services in the other clusters. */
+function globalCidrIn(items: readonly Item[]): string | undefined {
+  return items
+    .filter(({ kind, name }) => kind === 'HelmRelease' && name === 'submariner-operator')
+    .map(({ body }) => stringAt(body, 'spec', 'values', 'submariner', 'globalCidr'))[0];
+}
+
 function poolsIn(items: readonly Item[]): Cidr[] {
   return items
     .filter(({ kind }) => kind === 'CiliumLoadBalancerIPPool')
@@ -48,7 +55,8 @@ export function memberOf(name: string, facts: ReadonlyMap<string, unknown>, item
     domain: stringAt(resolver, 'domain'),
     api: parseEndpoint(stringAt(facts.get('apiEndpoint')) ?? '')?.host,
   }).flatMap(([sort, word]) => (word ? [[sort, word.toLowerCase()] as const] : []));
-  return { name, ciliumName, words, ranges: rangesIn(facts), pools: poolsIn(items), resolver };
+  const ranges = rangesIn(new Map([...facts, ['globalCidr', globalCidrIn(items)]]));
+  return { name, ciliumName, words, ranges, pools: poolsIn(items), resolver };
 }
 
 export function fleetRangesOf(members: readonly Member[]): Cidr[] {

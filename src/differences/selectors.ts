@@ -28,8 +28,12 @@ function wordOf(value: unknown): string {
 
 /** What no selector has is kept as a requirement of its own, so that it still makes a difference. */
 function requirementsIn(selector: unknown): Requirement[] {
-  const labels = valueAt(selector, 'matchLabels');
-  const rest = isPlainRecord(selector) ? omitting(selector, 'matchLabels', 'matchExpressions') : { selector };
+  const [labels, expressions] = ['matchLabels', 'matchExpressions'].map((key) => valueAt(selector, key));
+  const known = [
+    ...(isPlainRecord(labels) ? ['matchLabels'] : []),
+    ...(Array.isArray(expressions) ? ['matchExpressions'] : []),
+  ];
+  const rest = isPlainRecord(selector) ? omitting(selector, ...known) : { selector };
   return [
     ...Object.entries(isPlainRecord(labels) ? labels : {}).map(([key, value]) => ({
       key,
@@ -38,7 +42,9 @@ function requirementsIn(selector: unknown): Requirement[] {
     })),
     ...listAt(selector, 'matchExpressions').map((each) => ({
       key: wordOf(valueAt(each, 'key')),
-      operator: wordOf(valueAt(each, 'operator')),
+      operator: [valueAt(each, 'operator'), ...Object.entries(omitting(each, 'key', 'operator', 'values'))]
+        .map(wordOf)
+        .join(' '),
       values: sortedUnique(listAt(each, 'values').map(wordOf)),
     })),
     ...Object.entries(rest).flatMap(([key, value]) =>

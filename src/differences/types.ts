@@ -12,7 +12,7 @@ export interface Member {
   readonly ciliumName: string;
   /** Its names, each with its sort, such as `site`. */
   readonly words: readonly (readonly [sort: string, word: string])[];
-  /** Its ranges that the facts give, by sort, such as `podCidr`. */
+  /** Its ranges, by sort, such as `podCidr`. */
   readonly ranges: ReadonlyMap<string, readonly Cidr[]>;
   /** What its load balancers take their addresses from. */
   readonly pools: readonly Cidr[];

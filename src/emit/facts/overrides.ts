@@ -1,9 +1,9 @@
 import type { Holding } from '../../differences/rows.js';
 import type { Field, Item } from '../../differences/types.js';
 import type { Override } from '../../model/app.js';
-import type { App, PolicyRule } from '../../plan/types.js';
+import type { App, Flow, PolicyRule } from '../../plan/types.js';
 import { sortedUnique } from '../../util/collections.js';
-import { isPlainRecord } from '../../util/records.js';
+import { isPlainRecord, valueAt } from '../../util/records.js';
 
 // This only finds the reason to show beside a difference. What `drift` accepts is decided by the recorded values.
 
@@ -41,18 +41,38 @@ function reasonOf(overrides: readonly Override[]): string | undefined {
   return overrides.length > 0 ? sortedUnique(overrides.map(({ reason }) => reason)).join('; ') : undefined;
 }
 
-/** An override of every cluster explains a difference only where no narrower one does. */
-export function overrideReason(app: App, { kind }: Item, path: string): string | undefined {
-  const fitting = (app.props.overrides ?? []).filter((override) => sets(override, kind, path));
-  return reasonOf(fitting.filter(({ clusters }) => clusters.length < app.clusters.length));
+/** An override of all the app's clusters makes none of them differ. */
+function narrowOverrides({ props, clusters }: App): Override[] {
+  return (props.overrides ?? []).filter((override) => override.clusters.length < clusters.length);
 }
 
-function isAbout({ peer }: PolicyRule, { rule }: Field): boolean {
-  if (peer.type !== 'pods' || !rule?.pods) return peer.type !== 'pods' && !rule?.pods;
+export function overrideReason(app: App, { kind }: Item, path: string): string | undefined {
+  return reasonOf(narrowOverrides(app).filter((override) => sets(override, kind, path)));
+}
+
+/** Where Cilium's name for a peer is not ours. */
+const ENTITIES = new Map([
+  ['nodes', ['host', 'remote-node']],
+  ['apiServer', ['kube-apiserver']],
+]);
+
+function isAbout({ peer }: PolicyRule, { path, rule }: Field): boolean {
+  if (peer.type === 'resolver') return false;
+  if (peer.type === 'cidr') return peer.ranges.some(({ text }) => path.includes(`cidr:${text}`));
+  if (peer.type === 'fqdn') return path.endsWith(`fqdn:${peer.name.toLowerCase()}`);
+  if (peer.type !== 'pods')
+    return (ENTITIES.get(peer.type) ?? [peer.type]).some((name) => path.endsWith(`entity:${name}`));
+  if (!rule?.pods) return false;
   const { namespace, labels } = rule.pods;
   const wanted = Object.entries(peer.app?.selector ?? {});
   const hasLabels = labels.size === wanted.length && wanted.every(([key, value]) => labels.get(key) === value);
   return namespace === peer.namespace?.name && hasLabels;
+}
+
+/** By the flow's reason. Its place would depend on whether the source names the target or holds its handle. */
+function declares({ clusters, calls = [], reason }: Override, flow: Flow, cluster: string): boolean {
+  const reaches = clusters.some((each) => (typeof each === 'string' ? each : each.name) === cluster);
+  return reaches && calls.some((call) => (valueAt(call, 'reason') ?? reason) === flow.reason);
 }
 
 /** The override whose `calls` gave a rule, at either end. `rulesOf` gives the rules that one policy was written from. */
@@ -66,10 +86,12 @@ export function callingOverride<T extends Item>(
     const rules = field?.rule ? rulesOf(holding.item, field.rule.direction).filter((each) => isAbout(each, field)) : [];
     return rules.flatMap((rule) => rule.flows);
   });
-  const calls = flows.flatMap(({ from, place: { prop = [] } }) => {
-    const app = from.type === 'pods' ? from.app : undefined;
-    const override = prop[0] === 'overrides' ? app?.props.overrides?.[Number(prop[1])] : undefined;
-    return app && override && override.clusters.length < app.clusters.length ? [{ app, override }] : [];
+  const calls = flows.flatMap((flow) => {
+    const { app, cluster } = flow.from.type === 'pods' ? flow.from : {};
+    if (!app || !cluster) return [];
+    return narrowOverrides(app).flatMap((override) =>
+      declares(override, flow, cluster.name) ? [{ app, override }] : [],
+    );
   });
   const [id] = sortedUnique(calls.map(({ app }) => app.id));
   const own = calls.filter(({ app }) => app.id === id);
