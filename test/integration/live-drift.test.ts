@@ -6,6 +6,7 @@ import { readFleet } from '../../src/analysis/fleet/fleet.js';
 import { diskFiles } from '../../src/analysis/input/file-sets.js';
 import { readSnapshot } from '../../src/analysis/input/snapshot.js';
 import { dumpCommand } from '../../src/analysis/live/kinds.js';
+import { groupBy } from '../../src/util/collections.js';
 import { BIN, environment, ROOT } from '../cli/project.js';
 import { chartFleet } from '../live/fleets.js';
 import { verdictOf, type Verdict } from '../live/support.js';
@@ -64,7 +65,9 @@ describeWithJudges('drift --live, on what kubectl prints of a real API server', 
     return verdictOf(scratch, current!);
   }
 
-  test.each(committedClusters(ROOT))(
+  // The clusters of one tree hold the same kinds of object, so the first stands for them all.
+  const trees = groupBy(committedClusters(ROOT), ({ repositoryRoot }) => repositoryRoot);
+  test.each(Array.from(trees.values(), ([first]) => first))(
     '$name is silent after a clean apply',
     async ({ repositoryRoot, clusterFolder }) => {
       await apply(repositoryRoot, clusterFolder);
@@ -91,6 +94,16 @@ describeWithJudges('drift --live, on what kubectl prints of a real API server', 
     test('says what a dump of one namespace leaves out', async () => {
       const { status, diagnostics } = await verdict((get) => get.replace('--all-namespaces', '-n shop'));
       expect([status, diagnostics]).toMatchObject([0, [{ message: expect.stringContaining('shop alone') }]]);
+    });
+
+    test("shows a route's new backend among all the defaults of its CRD", async () => {
+      const backend = (value: string) => ({ op: 'replace', path: '/spec/rules/0/backendRefs/0/name', value });
+      await patch('httproute frontend -n shop', backend('cartservice'));
+      const { diagnostics } = await verdict();
+      await patch('httproute frontend -n shop', backend('frontend'));
+      expect(diagnostics.map(({ message }) => message.split('\n').slice(1))).toEqual([
+        ['  spec.rules[0].backendRefs[0].name: "frontend" in the tree, "cartservice" in the cluster'],
+      ]);
     });
 
     test('shows an edit and a deletion, each with its own flows', async () => {

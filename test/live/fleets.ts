@@ -1,4 +1,4 @@
-import { allow, app, cilium, cluster, clusterMesh, fqdn, link, namespace, site } from 'sitewright';
+import { allow, app, cilium, cluster, clusterMesh, fqdn, link, namespace, site, submariner } from 'sitewright';
 import type { FleetProps } from 'sitewright';
 
 const image = 'registry.example/app:1.0.0';
@@ -72,4 +72,28 @@ export function chartFleet(): FleetProps['include'] {
   });
   const agent = app({ name: 'agent', namespace: 'shop', selector: { app: 'agent' }, calls: [cache.port('metrics')] });
   return [...plainFleet(), cache, agent, allow({ from: 'shop/api', to: cache.port('redis'), reason: 'Sessions' })];
+}
+
+/** Under Globalnet, `web` in both clusters calls port 80 of `catalogue`, which runs in north on 8080. */
+export function submarinerFleet(): FleetProps['include'] {
+  const members = ['north', 'west'].map((name, index) => ({
+    cni: 'calico' as const,
+    globalCidr: `244.${index + 1}.0.0/16`,
+    gateways: [{ node: `${name}-edge` }],
+    cluster: cluster({
+      name,
+      site: site({ name }),
+      kubernetes: '1.34.3',
+      apiEndpoint: `192.0.2.${index + 1}:6443`,
+      podCidr: '10.244.0.0/16',
+      serviceCidr: '10.96.0.0/12',
+    }),
+  }));
+  const shop = namespace({ name: 'shop', clusters: ['north', 'west'] });
+  const stock = namespace({ name: 'stock', clusters: ['north'] });
+  const ports = { http: { port: 80, targetPort: 8080 } };
+  const catalogue = app({ name: 'catalogue', namespace: stock, share: 'local-first', image, ports });
+  const web = app({ name: 'web', namespace: shop, image, calls: [catalogue.port('http')] });
+  const bridge = submariner({ name: 'bridge', broker: 'north', version: '0.24.1', members });
+  return [link({ between: ['north', 'west'], rttMs: 6, mtu: 1500 }), bridge, catalogue, web];
 }

@@ -30,6 +30,8 @@ describe('namespaces', () => {
     expect((await live.verdict()).diagnostics).toMatchObject([
       { code: 'missing-namespace', message: expect.stringMatching(/paris\/data is missing.*default-deny.*app-db/) },
     ]);
+    const [{ opened, closed }] = (await live.verdict()).diagnostics;
+    expect([opened, brief(closed)]).toEqual([[], expect.arrayContaining(['paris/shop/api -> paris/data/db TCP/5432'])]);
   });
 
   test('one that is being deleted counts as gone', async () => {

@@ -100,7 +100,8 @@ export function clustersOf(...include: FleetProps['include']): (name: string) =>
   const root = folderWith(files);
   return (name) => {
     const applied = Object.entries(files).filter(
-      ([path]) => path.startsWith(`dist/${name}/namespaces/`) && !path.endsWith('/kustomization.yaml'),
+      ([path]) =>
+        new RegExp(`^dist/${name}/(namespaces|platform)/`).test(path) && !path.endsWith('/kustomization.yaml'),
     );
     const objects = applied.flatMap(([, text]) => loadAll(Buffer.from(text as string).toString()));
     return new LiveCluster(root, name, [namespaceObject('default'), namespaceObject('kube-system'), ...objects]);

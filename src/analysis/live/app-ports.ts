@@ -1,32 +1,46 @@
 import { listOf } from '../../diagnostics/wording.js';
-import { sortedUnique } from '../../util/collections.js';
+import { groupBy, sortedUnique } from '../../util/collections.js';
+import type { Cluster } from '../fleet/cluster.js';
 import type { Fleet } from '../fleet/fleet.js';
 import { servicesIn, type ServicePort } from '../fleet/services.js';
 import { objectKey } from '../input/distinct.js';
 import { carries } from '../labels.js';
 import { traitsOf } from '../peers/members.js';
-import { isAboutPod, satisfies } from '../policy/selector.js';
-import type { Peer } from '../policy/types.js';
+import { isAboutPod, NAMESPACE, satisfies, valuesOf, type Selector } from '../policy/selector.js';
+import type { PolicyRule } from '../policy/types.js';
 import { Access } from '../sets/access.js';
 import { placesOf, type App } from './apps.js';
 import { appPortMismatch, unlistedPort } from './rules.js';
 import type { Scene } from './scene.js';
 import type { LiveFinding } from './types.js';
 
-/** What the rules that single an app out lead to: its own for ingress, and those of its callers. */
-function portsCalled({ clusters }: Fleet, { cluster }: Scene, { assumed, policies }: App): Access {
-  const traits = traitsOf({ cluster: cluster.name, pod: assumed }, cluster);
-  const names = (peer: Peer, isHome: boolean): boolean =>
-    peer.type === 'pods' &&
-    (isHome || !peer.isLocal) &&
-    peer.selector.some(isAboutPod) &&
-    satisfies(traits, peer.selector);
-  const ingress = policies.flatMap(({ rules }) => rules.filter(({ direction }) => direction === 'ingress'));
-  const egress = clusters.flatMap((each) =>
+/** An egress rule that names some pods of one namespace. */
+interface Call {
+  readonly rule: PolicyRule;
+  readonly selector: Selector;
+}
+
+/** Those of any cluster that can reach this one, by the namespace that they name. */
+export function callsInto({ clusters }: Fleet, cluster: Cluster): ReadonlyMap<string | undefined, readonly Call[]> {
+  const calls = clusters.flatMap((each) =>
     each.policies
-      .flatMap(({ rules }) => rules)
-      .filter(({ direction, peers }) => direction === 'egress' && peers.some((peer) => names(peer, each === cluster))),
+      .flatMap(({ rules }) => rules.filter(({ direction }) => direction === 'egress'))
+      .flatMap((rule) =>
+        rule.peers.flatMap((peer) =>
+          peer.type === 'pods' && (each === cluster || !peer.isLocal) && peer.selector.some(isAboutPod)
+            ? [{ rule, selector: peer.selector }]
+            : [],
+        ),
+      ),
   );
+  return groupBy(calls, ({ selector }) => valuesOf(selector, NAMESPACE)?.[0]);
+}
+
+/** What the rules that single an app out lead to: its own for ingress, and those of its callers. */
+function portsCalled({ cluster }: Scene, { assumed, policies }: App, calls: readonly Call[]): Access {
+  const traits = traitsOf({ cluster: cluster.name, pod: assumed }, cluster);
+  const ingress = policies.flatMap(({ rules }) => rules.filter(({ direction }) => direction === 'ingress'));
+  const egress = calls.filter(({ selector }) => satisfies(traits, selector)).map(({ rule }) => rule);
   const allowing = [...ingress, ...egress].filter(({ denies, peers }) => !denies && peers.length > 0);
   // A rule for every port of a protocol says nothing about any one of them.
   const isOpen = (access: Access): boolean => access.ranges.some(({ first, last }) => first === 1 && last === 65535);
@@ -35,7 +49,11 @@ function portsCalled({ clusters }: Fleet, { cluster }: Scene, { assumed, policie
 
 /** The Services of the chart, or of whoever deploys the app. Those of the tree only repeat what was declared. */
 function foreignServicePorts({ cluster, dump }: Scene, { assumed, pods }: App): ServicePort[] {
-  const declared = new Set(cluster.services.map(({ manifest }) => objectKey(manifest)));
+  const declared = new Set(
+    cluster.services
+      .filter(({ namespace }) => namespace === assumed.namespace)
+      .map(({ manifest }) => objectKey(manifest)),
+  );
   return servicesIn(dump.manifests.filter(({ namespace }) => namespace === assumed.namespace))
     .filter(({ manifest, selector }) => selector.size > 0 && !declared.has(objectKey(manifest)))
     .filter(({ selector }) => pods.some(({ labels }) => carries(labels, selector)))
@@ -43,14 +61,14 @@ function foreignServicePorts({ cluster, dump }: Scene, { assumed, pods }: App): 
 }
 
 /** A container need not list its ports, so pods that show none at all are not judged. */
-export function portFindings(fleet: Fleet, scene: Scene, app: App): LiveFinding[] {
+export function portFindings(scene: Scene, app: App, calls: readonly Call[] = []): LiveFinding[] {
   const services = foreignServicePorts(scene, app);
   const real = Access.union([
     ...app.pods.flatMap(({ ports }) => ports.map(({ port, protocol }) => Access.port(port, protocol))),
     ...services.flatMap(({ target, protocol }) => (typeof target === 'number' ? [Access.port(target, protocol)] : [])),
   ]);
   if (real.isEmpty) return [];
-  const called = portsCalled(fleet, scene, app);
+  const called = portsCalled(scene, app, calls);
   const absent = Access.ports(called.ranges.filter((range) => !Access.ports([range]).overlaps(real)));
   if (absent.isEmpty) return [];
 

@@ -2,7 +2,7 @@ import type { Cluster } from '../fleet/cluster.js';
 import type { Fleet } from '../fleet/fleet.js';
 import type { Manifest } from '../input/types.js';
 import { podFindings } from './app-pods.js';
-import { portFindings } from './app-ports.js';
+import { callsInto, portFindings } from './app-ports.js';
 import { appsIn, canBeJudged, withRealPods } from './apps.js';
 import { carriersIn } from './carriers.js';
 import type { Dump } from './dump.js';
@@ -38,6 +38,7 @@ export function compareLive(fleet: Fleet, cluster: Cluster, dump: Dump): LiveCom
   const [apps, others, namespaces] = [appsIn(scene), carriersIn(scene), inDump(declaredNamespaces(cluster))];
   const judged = apps.filter((app) => canBeJudged(scene, app));
   const unjudged = apps.filter((app) => !canBeJudged(scene, app));
+  const calls = callsInto(fleet, cluster);
   const real = [withRealPods(apps), { put: namespaces }];
   return {
     findings: [
@@ -45,7 +46,10 @@ export function compareLive(fleet: Fleet, cluster: Cluster, dump: Dump): LiveCom
       ...enforcementFindings(scene),
       ...namespaceFindings(scene),
       ...policyFindings(scene, policyDifferences(scene), real),
-      ...judged.flatMap((app) => [...podFindings(scene, app), ...portFindings(fleet, scene, app)]),
+      ...judged.flatMap((app) => [
+        ...podFindings(scene, app),
+        ...portFindings(scene, app, calls.get(app.assumed.namespace)),
+      ]),
       ...others.compared.flatMap((each) => objectFindings(scene, each)),
       ...likelyOtherCluster(fleet, scene),
     ],

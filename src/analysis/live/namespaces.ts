@@ -1,12 +1,15 @@
 import { countOf, listOf } from '../../diagnostics/wording.js';
+import { BORROWED } from '../../tree/facts.js';
 import { valueAt } from '../../util/records.js';
 import { isCore } from '../changes/kinds.js';
 import { selectorsIn, type Cluster } from '../fleet/cluster.js';
+import { mapRows } from '../flows/relation.js';
 import { borrowedNamespaces } from '../input/facts.js';
 import type { Manifest } from '../input/types.js';
 import { labelsAt, type LabelMap } from '../labels.js';
 import { describeManifest, pathOf } from '../notices.js';
 import { isAboutNamespaceLabel, NAMESPACE_LABEL } from '../policy/selector.js';
+import { NO_ROW } from '../sets/row.js';
 import type { Dump } from './dump.js';
 import { mismatches, type Mismatch } from './fields.js';
 import { isPolicy } from './kinds.js';
@@ -21,25 +24,34 @@ export function declaredNamespaces({ source }: Cluster): Manifest[] {
   return source.manifests.filter((each) => isCore(each, 'Namespace'));
 }
 
-/** Those of the tree of which the dump shows neither the Namespace nor any object, although it would. */
+/** Every cluster has `kube-system`, so a dump with that Namespace lists them all. Otherwise the objects must be gone too. */
 export function lostNamespaces(cluster: Cluster, dump: Dump, only: string | undefined): Set<string> {
   if (dump.namespaces.size === 0 || only !== undefined) return new Set();
-  const borrowed = dump.namespaces.has('kube-system') ? borrowedNamespaces(cluster.source) : [];
+  const isWholeList = dump.namespaces.has('kube-system');
+  const borrowed = isWholeList ? borrowedNamespaces(cluster.source) : [];
   const names = [...declaredNamespaces(cluster).map(({ name }) => name), ...borrowed];
-  return new Set(names.filter((name) => !dump.namespaces.has(name) && !dump.occupied.has(name)));
+  return new Set(names.filter((name) => !dump.namespaces.has(name) && (isWholeList || !dump.occupied.has(name))));
 }
 
-function lostFinding({ cluster, dump }: Scene, name: string): LiveFinding {
+function lostFinding(scene: Scene, name: string): LiveFinding {
+  const { cluster, dump } = scene;
   const declared = cluster.namespaces.get(name);
   const held = cluster.source.manifests.filter(({ namespace }) => namespace === name);
   const policies = held.filter(isPolicy).map((each) => each.name);
   const among = policies.length > 0 ? `, with the policies ${listOf(policies)}` : '';
-  const lack = held.length > 0 ? ` So are its ${countOf(held.length, 'object')}${among}.` : '';
+  const lack = held.length > 0 ? ` The tree has ${countOf(held.length, 'object')} in it${among}.` : '';
+  const forget = [...cluster.source.facts.keys()].filter(
+    (key) => key.startsWith(`app/${name}/`) || key === BORROWED + name,
+  );
+  const remove = declared ? [declared, ...held] : held;
+  const effect = effectBetween(versionsOf(scene.tree, edited(scene, { remove, forget })));
   return {
     rule: missingNamespace,
     message: `Namespace ${pathOf(cluster.name, name)} is missing from the cluster.${lack}`,
     hint: declared ? restoreHint(declared) : 'The tree does not create it. Create it, or remove "create: false".',
     position: (declared ?? held[0])?.positionOf() ?? dump.position,
+    // What a namespace that is no longer there would let in is no flow.
+    effect: { ...effect, opened: mapRows(effect.opened, () => NO_ROW) },
   };
 }
 

@@ -8,8 +8,8 @@ import { describeManifest } from '../notices.js';
 import { mismatches, type Mismatch } from './fields.js';
 import { isRouting, kindKey, WORKLOADS } from './kinds.js';
 import { missingObject } from './rules.js';
-import { changeIn, edited, restoreHint, type Scene } from './scene.js';
-import type { LiveFinding } from './types.js';
+import { changeIn, edited, restoreHint, type Edit, type Scene } from './scene.js';
+import type { FlowEffect, LiveFinding } from './types.js';
 import { changesFlows, effectBetween, versionsOf } from './versions.js';
 
 // Only fields that steer traffic are compared. Others are changed by autoscalers and webhooks, or may hold secrets.
@@ -56,6 +56,7 @@ function storedService(manifest: Manifest, declared: Manifest): object {
       ports,
       selector: Object.fromEntries(labelsAt(spec, 'selector')),
       clusterIP: textAt(spec, 'clusterIP') === 'None' ? 'None' : undefined,
+      loadBalancerIP: textAt(spec, 'loadBalancerIP') || undefined,
       externalName: textAt(spec, 'externalName') || undefined,
       externalTrafficPolicy: textAt(spec, 'externalTrafficPolicy') === 'Local' ? 'Local' : undefined,
       ...Object.fromEntries(lists),
@@ -82,13 +83,20 @@ function workloadMismatches({ isAsked }: Scene, declared: Manifest, live: Manife
   return [...mismatches(templateOf(declared), templateOf(live), 'exact', { inTree: path, inCluster: path })];
 }
 
+/** Submariner reaches pods through their Service and its export. Elsewhere, policy alone decides what may pass. */
+function effectAcrossSites(scene: Scene, edit: Edit): FlowEffect | undefined {
+  const effect = scene.cluster.submariner && effectBetween(versionsOf(scene.tree, edited(scene, edit)));
+  return effect && changesFlows(effect) ? effect : undefined;
+}
+
 function changesOf(scene: Scene, declared: Manifest, live: Manifest): LiveFinding[] {
   if (!WORKLOADS.has(kindKey(declared))) {
     const routeOf = (each: Manifest): object => ({ metadata: metadataOf(each, declared), spec: each.body.spec });
     const fields = isRouting(declared)
       ? [...mismatches(routeOf(declared), routeOf(live), 'declared-only')]
       : [...mismatches(storedService(declared, declared), storedService(live, declared))];
-    return fields.length > 0 ? [changeIn(scene, declared, live, fields)] : [];
+    if (fields.length === 0) return [];
+    return [{ ...changeIn(scene, declared, live, fields), effect: effectAcrossSites(scene, { put: [live] }) }];
   }
   const fields = workloadMismatches(scene, declared, live);
   if (fields.length === 0) return [];
@@ -101,5 +109,6 @@ export function objectFindings(scene: Scene, declared: Manifest): LiveFinding[] 
   const live = scene.dump.find(declared);
   if (live) return isNeverUpdated(declared) ? [] : changesOf(scene, declared, live);
   const message = `${describeManifest(declared, scene.cluster.name)} is in the tree and missing from the cluster.`;
-  return [{ rule: missingObject, message, hint: restoreHint(declared), position: declared.positionOf() }];
+  const effect = WORKLOADS.has(kindKey(declared)) ? undefined : effectAcrossSites(scene, { remove: [declared] });
+  return [{ rule: missingObject, message, hint: restoreHint(declared), position: declared.positionOf(), effect }];
 }

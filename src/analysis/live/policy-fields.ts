@@ -1,4 +1,5 @@
 /** Policies as the API server stores them. Lists keep their order, so that a path still leads to its line. */
+import { isDeepStrictEqual } from 'node:util';
 import { unlessEmpty } from '../../util/collections.js';
 import { isPlainRecord, listAt, mapValues, valueAt } from '../../util/records.js';
 import { without } from '../changes/fields.js';
@@ -48,7 +49,9 @@ function meaningOf({ group, kind, body }: Manifest): unknown {
 
 /** Only what a policy says counts: not its metadata, its status, a default that is spelt out, or the order of a list. */
 export function policyMismatches(declared: Manifest, live: Manifest): Mismatch[] {
-  return isNetworkPolicy(declared)
-    ? [...mismatches(meaningOf(declared), meaningOf(live))]
-    : [...mismatches({ spec: declared.body.spec }, { spec: live.body.spec }, 'declared-only')];
+  // Another vendor's defaults are not known.
+  if (!isNetworkPolicy(declared))
+    return [...mismatches({ spec: declared.body.spec }, { spec: live.body.spec }, 'declared-only')];
+  const [before, after] = [meaningOf(declared), meaningOf(live)];
+  return isDeepStrictEqual(before, after) ? [] : [...mismatches(before, after)];
 }
