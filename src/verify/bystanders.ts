@@ -3,16 +3,16 @@ import type { Entrance } from '../analysis/flows/entrance.js';
 import { tunnelBetween, Tunnels } from '../analysis/flows/tunnels.js';
 import { IdSet } from '../analysis/sets/id-set.js';
 import { overlapping } from '../analysis/sets/overlapping.js';
-import { compact, intersectRows, NO_ROW, peersIn, rowOf, subtractRows } from '../analysis/sets/row.js';
-import type { Row, Term } from '../analysis/sets/row.js';
+import { compact, intersectRows, NO_ROW, peersIn, rowOf, subtractRows, type Row } from '../analysis/sets/row.js';
 import type { Direction } from '../plan/types.js';
 import { getOrAdd, groupBy } from '../util/collections.js';
 import { accessOf, type Crossing } from './by-address.js';
 import type { Intent } from './intent.js';
 
-/** Some pods of one cluster, and what they can send to in another. */
-interface Sending extends Term {
-  readonly senders: IdSet;
+/** Some pods of one cluster, and the pods of another that can send to all of them, with the ports that it arrives on. */
+interface Sending {
+  readonly peers: IdSet;
+  readonly senders: Row;
 }
 
 /** Whom the caller's rule reaches that no flow of its names. */
@@ -26,7 +26,7 @@ export interface OtherCallees {
 export class Bystanders {
   private readonly tunnels: Tunnels;
   private readonly sendings = new Map<string, Sending[]>();
-  private readonly undeclared = new Map<string, Row>();
+  private readonly undeclared = new Map<string, IdSet>();
   private readonly declared = new Map<string, Row>();
 
   constructor(
@@ -41,13 +41,13 @@ export class Bystanders {
     const tunnel = tunnelBetween(from.cluster.name, to.cluster.name, this.enforcement);
     if (!tunnel) return IdSet.EMPTY;
     const callees = this.intent.podsOf(to);
-    const others = getOrAdd(this.undeclared, `${from.cluster.name} ${callees.key}`, () => {
-      const sendings = overlapping(this.sendingsOf(tunnel.here, tunnel.there), callees);
-      const senders = compact(sendings.map(({ senders: peers, access }) => ({ peers, access })));
-      return subtractRows(senders, this.declaredFor('ingress', callees));
-    });
     const access = accessOf(flow);
-    return peersIn(others.filter((term) => term.access.overlaps(access)));
+    return getOrAdd(this.undeclared, `${from.cluster.name} ${callees.key} ${access.key}`, () => {
+      const senders = overlapping(this.sendingsOf(tunnel.here, tunnel.there), callees)
+        .flatMap((sending) => sending.senders)
+        .flatMap((term) => rowOf(term.peers, term.access.intersect(access)));
+      return peersIn(subtractRows(compact(senders), this.declaredFor('ingress', callees)));
+    });
   }
 
   calleesOf(crossing: Crossing): OtherCallees {
@@ -64,10 +64,14 @@ export class Bystanders {
     return getOrAdd(this.sendings, `${here.cluster.name} ${there.cluster.name}`, () => {
       const pods = this.enforcement.population.select(here.cluster.name, []);
       const byReach = groupBy(pods, (id) => there.reachedBy(this.enforcement.rowOf('egress', id)));
-      return [...byReach].flatMap(([row, ids]) => {
+      const terms = [...byReach].flatMap(([row, ids]) => {
         const senders = IdSet.of(ids);
         return row.map((term) => ({ ...term, senders }));
       });
+      return Array.from(groupBy(terms, ({ peers }) => peers.key).values(), (alike) => ({
+        peers: alike[0].peers,
+        senders: compact(alike.map(({ senders, access }) => ({ peers: senders, access }))),
+      }));
     });
   }
 

@@ -4,7 +4,8 @@ import type { ClusterName } from '../peers/members.js';
 import type { Population } from '../peers/population.js';
 import type { Universe } from '../peers/universe.js';
 import { IdSet } from '../sets/id-set.js';
-import { commonAccess, compact, intersectRows, NO_ROW, rowOf, type Row } from '../sets/row.js';
+import { overlapping } from '../sets/overlapping.js';
+import { commonAccess, compact, NO_ROW, rowOf, type Row } from '../sets/row.js';
 import type { Enforcement } from './enforcement.js';
 import { Entrance } from './entrance.js';
 
@@ -61,7 +62,7 @@ export function tunnelBetween(
 export class Tunnels {
   private readonly guards = new Map<Entrance, (readonly [ingress: Row, pods: IdSet])[]>();
   private readonly admitted = new Map<Entrance, Map<Entrance, Row>>();
-  private readonly joined = new Map<Row, Map<Row, Row>>();
+  private readonly joined = new Map<Row, Map<string, Row>>();
 
   /** The two differ in the middle of a rollout. */
   constructor(
@@ -93,10 +94,14 @@ export class Tunnels {
       const sent = there?.reachedBy(egress) ?? NO_ROW;
       if (!there || sent.length === 0) return NO_ROW;
       const admitted = this.admittedBy(there, here);
-      return getOrAdd(
-        getOrAdd(this.joined, sent, () => new Map<Row, Row>()),
-        admitted,
-        () => intersectRows(sent, admitted),
+      const joined = getOrAdd(this.joined, admitted, () => new Map<string, Row>());
+      // Term by term, since many callers share the one for every pod's own address, which meets all that is admitted.
+      return sent.flatMap(({ peers, access }) =>
+        getOrAdd(joined, `${peers.key} ${access.key}`, () =>
+          overlapping(admitted, peers)
+            .filter((term) => term.access.overlaps(access))
+            .flatMap((term) => rowOf(term.peers.intersect(peers), term.access.intersect(access))),
+        ),
       );
     });
   }
