@@ -119,7 +119,7 @@ describe('faults', () => {
     [
       'the pod port at the caller',
       { egress: [sends('shop/web', B.services, 8080)] },
-      "pod-port-in-policy: NetworkPolicy a/shop/web-egress allows TCP/8080, the pod's port behind the Service b/shop/pay",
+      'pod-port-in-policy: NetworkPolicy a/shop/web-egress allows TCP/8080',
     ],
     [
       'the Service port at the callee',
@@ -166,11 +166,11 @@ describe('faults', () => {
     ],
     [
       { offer: UNEXPORTED },
-      'missing-export: Service b/shop/pay is opened to a by policy, but it has no ServiceExport, so it has no name in clusterset.local.',
+      'unexported-service: Service b/shop/pay is opened to a by policy, but it has no ServiceExport, so it has no name in clusterset.local.',
     ],
     [
       { offer: UNEXPORTED, isGlobalnet: true },
-      'missing-export: Service b/shop/pay is opened to a by policy, but it has no ServiceExport, so Globalnet gives it no address.',
+      'unexported-service: Service b/shop/pay is opened to a by policy, but it has no ServiceExport, so Globalnet gives it no address.',
     ],
   ])('reports a missing part once (%#)', async (parts, fault) => {
     expect(await faultsOf(parts)).toEqual([fault]);

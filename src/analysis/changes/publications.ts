@@ -64,9 +64,12 @@ function routeOffers({ body: { spec }, namespace }: Manifest): string[] {
   const hosts = textsAt(spec, 'hostnames');
   return listAt(spec, 'rules').flatMap((rule) => {
     const backends = listAt(rule, 'backendRefs').map((ref) => `${nameOf(ref)}:${textAt(ref, 'port')}`);
+    const redirects = listAt(rule, 'filters').some((filter) => textAt(filter, 'type') === 'RequestRedirect');
     const paths = listAt(rule, 'matches').map((match) => textAt(match, 'path', 'value') ?? '/');
     return (hosts.length > 0 ? hosts : ['*']).flatMap((host) =>
-      (paths.length > 0 ? paths : ['/']).map((path) => `${host}${path}${through}${words('to', backends)}`),
+      (paths.length > 0 ? paths : ['/']).map(
+        (path) => `${host}${path}${through}${words('to', backends, redirects ? ' as a redirect' : '')}`,
+      ),
     );
   });
 }

@@ -12,7 +12,7 @@ import { IdSet } from '../sets/id-set.js';
 import { commonAccess, compact, intersectRows, peersIn, restrict, rowOf, subtractRows } from '../sets/row.js';
 import type { Row } from '../sets/row.js';
 import { aimsIn, singlePortsOf, type Aim } from './aims.js';
-import { addressMatchesNoPeer, halfFlow, missingExport, podPortInPolicy } from './rules.js';
+import { addressMatchesNoPeer, halfFlow, unexportedService, podPortInPolicy } from './rules.js';
 import { nameSome, type FaultFinder } from './scene.js';
 
 // The mistakes that Submariner invites, where the two ends of one call see other addresses and other ports.
@@ -114,7 +114,7 @@ export const misaimedRules: FaultFinder = function* ({ cluster, enforcement }) {
 };
 
 /** A Service that the policies open to another member, and that is not exported. */
-export const missingExports: FaultFinder = function* ({ cluster, enforcement }) {
+export const unexportedServices: FaultFinder = function* ({ cluster, enforcement }) {
   const { population, universe } = enforcement;
   const here = entranceOf(cluster.name, population, universe);
   if (!here) return;
@@ -147,7 +147,7 @@ export const missingExports: FaultFinder = function* ({ cluster, enforcement }) 
         service.type === 'ClusterIP'
           ? `Add a ServiceExport named ${quote(service.name)} beside it.`
           : 'Export a second Service, of type ClusterIP.';
-      yield [service.manifest, { rule: missingExport, says, hint }];
+      yield [service.manifest, { rule: unexportedService, says, hint }];
     }
   }
 };

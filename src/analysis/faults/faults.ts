@@ -3,7 +3,7 @@ import type { Relation } from '../flows/relation.js';
 import type { Notice } from '../input/types.js';
 import { noticeOn } from '../notices.js';
 import { misplacedAddresses } from './addresses.js';
-import { misaimedRules, missingExports } from './cluster-set.js';
+import { misaimedRules, unexportedServices } from './cluster-set.js';
 import { blockedDns, unwatchedNames } from './dns.js';
 import { halfFlows } from './half-flows.js';
 import { rulesOutsideTypes } from './ignored-rules.js';
@@ -20,7 +20,7 @@ const FINDERS: readonly FaultFinder[] = [
   unmatchedSelectors,
   misplacedAddresses,
   misaimedRules,
-  missingExports,
+  unexportedServices,
   rulesOutsideTypes,
 ];
 

@@ -43,8 +43,8 @@ export const podPortInPolicy: Rule = {
   },
 };
 
-export const missingExport: Rule = {
-  code: 'missing-export',
+export const unexportedService: Rule = {
+  code: 'unexported-service',
   severity: 'warning',
   why: 'Policy opens a Service to another member of a Submariner cluster set, but without a ServiceExport it has no name in `clusterset.local`, and under Globalnet no address either. Submariner exports only Services of type ClusterIP.',
   example: {
@@ -88,7 +88,7 @@ export const faultRules: readonly Rule[] = [
   dnsBlocked,
   servicePortInPolicy,
   podPortInPolicy,
-  missingExport,
+  unexportedService,
   unmatchedSelector,
   addressMatchesNoPeer,
   ignoredRules,
