@@ -94,13 +94,14 @@ function specFields(item: Item, spec: unknown, at: PropPath, viewpoint: Viewpoin
     return { key: path, path, at: [...at, key], text: JSON.stringify(value) };
   };
   const { text, clusters } = subjectOf(item, spec, viewpoint.home);
+  const places = clusters?.map((name) => (name === viewpoint.member.ciliumName ? 'this cluster' : name));
   const lists = rest.filter((key) => /^(?:in|e)gress/.test(key));
   // Whatever is not read above is compared as it is written, such as a list that is none.
   const unread = omitting(spec, ...keys.filter((key) => !lists.includes(key) || Array.isArray(valueAt(spec, key))));
   // Cilium drops a policy that has no selector.
   const hasSubject = !isCilium || isPlainRecord(valueAt(spec, selector));
   return [
-    ...(hasSubject ? [field('selector', selector, clusters ? `${text} of ${clusters.join(', ')}` : text)] : []),
+    ...(hasSubject ? [field('selector', selector, places ? `${text} of ${places.join(', ')}` : text)] : []),
     field('isolation', 'policyTypes', isolated(spec, isCilium)),
     ...lists.flatMap((list) => ruleFields(spec, at, list, isCilium, viewpoint)),
     ...[...fieldsOf({ spec: unread }, '').fields.values()]

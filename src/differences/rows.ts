@@ -1,5 +1,5 @@
 import { getOrAdd, groupBy, sortedBy } from '../util/collections.js';
-import { meaningOf } from './meaning.js';
+import { comparedPart, isFluxKustomization, meaningOf } from './meaning.js';
 import { isPolicy } from './policy.js';
 import type { Circle, Field, Item, Meaning, Member } from './types.js';
 
@@ -63,14 +63,23 @@ export function clustersOf(holdings: readonly Holding[]): string[] {
   return holdings.map(({ member }) => member.name);
 }
 
+/**
+ * Most objects are the same text everywhere, and need not be taken apart. Undefined for those whose meaning depends on
+ * the cluster that has them: a policy that names a range or another cluster, and a Flux Kustomization.
+ */
+function plainTextOf({ item, member }: Holding): string | undefined {
+  if (!isPolicy(item)) return isFluxKustomization(item) ? undefined : JSON.stringify(item.body);
+  const own = `"io.cilium.k8s.policy.cluster":${JSON.stringify(member.ciliumName)}`;
+  const text = JSON.stringify(comparedPart(item)).replaceAll(own, 'here');
+  return /policy\.cluster|cidr/i.test(text) ? undefined : text;
+}
+
 /** The keys of the fields that do not have one value in all of `holdings`, sorted. */
 export function differingKeys(holdings: readonly Holding[]): string[] {
   const [first, ...rest] = holdings;
   if (!first || rest.length === 0) return [];
-  // Most objects are the same text. A policy that is may still mean something else, as it names clusters.
-  const text =
-    isPolicy(first.item) || first.item.kind === 'Kustomization' ? undefined : JSON.stringify(first.item.body);
-  if (text !== undefined && rest.every(({ item }) => JSON.stringify(item.body) === text)) return [];
+  const text = plainTextOf(first);
+  if (text !== undefined && rest.every((each) => plainTextOf(each) === text)) return [];
   const keys = new Set(holdings.flatMap(({ meaning }) => [...meaning.fields.keys()]));
   return [...keys].filter((key) => rest.some((each) => each.field(key)?.text !== first.field(key)?.text)).sort();
 }
