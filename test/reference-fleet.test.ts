@@ -1,8 +1,10 @@
 import { describe, expect, test } from '@jest/globals';
+import { inspectFleet } from 'sitewright/testing';
 import boutique from '../sites/index.js';
 import { outputOf, type Json } from './support/compile.js';
 
 const output = outputOf(boutique);
+const sites = inspectFleet(boutique);
 const CLUSTERS = ['bordeaux', 'toulouse'];
 
 const nameOf = (object: Json): string => object.metadata.name;
@@ -29,10 +31,34 @@ test('compiles without a warning', () => {
   expect(output.warnings).toEqual([]);
 });
 
+test('the sites differ only as was declared and reviewed', () => {
+  sites.assertNoDrift();
+  expect(sites.differences()).toMatchSnapshot();
+});
+
+test('has the flows that were reviewed', () => {
+  expect(sites.flows()).toMatchSnapshot();
+});
+
+test('a card is charged from the checkout at either site, and from nowhere else in the shop', () => {
+  sites.assertAllowed('shop/checkoutservice', 'shop/paymentservice', 'grpc');
+  sites.assertAllowed('bordeaux/shop/checkoutservice', 'toulouse/shop/paymentservice');
+  for (const caller of ['shop/frontend', 'shop/loadgenerator', 'entity:world']) {
+    sites.assertDenied(caller, 'shop/paymentservice');
+  }
+  sites.assertDenied('monitoring', 'shop/paymentservice', 'grpc');
+});
+
+test('the database is closed to the shop and to the world, and calls neither', () => {
+  for (const peer of ['shop', 'entity:world']) {
+    sites.assertDenied(peer, 'database');
+    sites.assertDenied('database', peer);
+  }
+});
+
 describe.each(CLUSTERS)('%s', (cluster) => {
   test('has the tree that was reviewed', () => {
-    const files = [...output.files].filter(([path]) => path.startsWith(`${cluster}/`));
-    expect(Object.fromEntries(files)).toMatchSnapshot();
+    expect(sites.tree(cluster)).toMatchSnapshot();
   });
 
   test("makes the shop's 16 calls", () => {
@@ -41,8 +67,9 @@ describe.each(CLUSTERS)('%s', (cluster) => {
   });
 
   test('publishes the frontend and nothing else', () => {
-    const published = output.objects(cluster, 'Service').filter(({ spec }) => spec.type !== undefined);
-    expect(published.map(nameOf)).toEqual(['frontend-external']);
+    expect(output.objects(cluster, 'Service').filter(({ spec }) => spec.type !== undefined)).toEqual([]);
+    const rules = output.objects(cluster, 'HTTPRoute').flatMap(({ spec }) => spec.rules);
+    expect(rules.flatMap(({ backendRefs = [] }) => backendRefs.map(({ name }: Json) => name))).toEqual(['frontend']);
   });
 
   test('prefers its own catalogue', () => {
