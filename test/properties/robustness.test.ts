@@ -3,12 +3,10 @@ import fc from 'fast-check';
 import type { Fleet } from 'sitewright';
 import { compile } from '../../src/compile.js';
 import { Output, outputOf, TODAY } from '../support/compile.js';
-import { fullFleet } from '../support/full-fleet.js';
 import { halvesOf, isolatedIn } from '../support/policies.js';
 import { isLongRun, runs } from './runs.js';
-import { ODD_KEYS, SPOTS, tampered, withKey, WRONG } from './tampering.js';
+import { FLEETS, ODD_KEYS, SPOTS, tampered, withKey, WRONG } from './tampering.js';
 
-const right = outputOf(fullFleet());
 const spot = fc.noBias(fc.constantFrom(...SPOTS));
 
 /** What only a value that slipped through unchecked turns into. */
@@ -20,7 +18,10 @@ function checkSurvives(root: Fleet): void {
     expect(diagnostic).toMatchObject({
       message: expect.stringMatching(/\S/),
       hint: expect.stringMatching(/\S/),
-      position: { file: expect.stringMatching(/(full-fleet|tampering)\.ts$/), line: expect.any(Number) },
+      position: {
+        file: expect.stringMatching(/(full-fleet|federated-fleet|tampering)\.ts$/),
+        line: expect.any(Number),
+      },
     });
     expect(diagnostic.message + diagnostic.hint).not.toContain('[object Object]');
   }
@@ -29,8 +30,8 @@ function checkSurvives(root: Fleet): void {
   expect(files.filter((file) => GARBAGE.test(file.join(' ')))).toEqual([]);
 }
 
-test('the fleet that these tests spoil compiles without a diagnostic', () => {
-  expect(right.warnings).toEqual([]);
+test('the fleets that these tests spoil compile without a diagnostic', () => {
+  expect(FLEETS.flatMap((declare) => outputOf(declare()).warnings)).toEqual([]);
   expect(SPOTS.length).toBeGreaterThan(400);
 });
 
@@ -54,25 +55,29 @@ test('so does an odd key in any record', () => {
 });
 
 /** Settings that no policy is made from. They are most of the fleet, so only a long run tries them. */
-const NO_ACCESS = /^app\(web\) 0\.(?!calls|overrides|ports|name)|\.(helm|flux|values|loadBalancer|podSecurity)\b/;
+const NO_ACCESS =
+  /^app\(web\) 0\.(?!calls|overrides|ports|name)|\.(helm|flux|values|loadBalancer|podSecurity|crds|gateways)\b/;
 
-test('no undefined value, wherever it is, widens access without a diagnostic', () => {
+test.each(FLEETS)('no undefined value, wherever it is in %p, widens access without a diagnostic', (declare) => {
+  const right = outputOf(declare());
   const [allowed, isolated] = [halvesOf(right, { dns: true }), isolatedIn(right)];
   const covers = (list: string[], line: string) =>
     list.includes(line) || list.includes(line.replace(/\/[^/]+ /, '/* '));
-  const widened = SPOTS.filter(({ name }) => isLongRun || !NO_ACCESS.test(name)).flatMap((at) => {
-    const root = tampered(at, () => undefined);
-    const { diagnostics, output } = compile(root, { today: TODAY, expiry: 'error' });
-    if (!output || diagnostics.length > 0) return [];
-    const wrong = new Output(output.tree, []);
-    const nowIsolated = isolatedIn(wrong);
-    const opened = isolated.filter((line) => !covers(nowIsolated, line));
-    // A new rule for pods that were open only narrows what they may do.
-    const added = halvesOf(wrong, { dns: true }).filter((line) => {
-      const [pods, arrow] = line.split(' ');
-      return !allowed.includes(line) && covers(isolated, `${pods} ${arrow === '->' ? 'egress' : 'ingress'}`);
-    });
-    return [...opened, ...added].slice(0, 1).map((line) => `${at.name}: ${line}`);
-  });
+  const widened = SPOTS.filter((at) => at.declare === declare && (isLongRun || !NO_ACCESS.test(at.name))).flatMap(
+    (at) => {
+      const root = tampered(at, () => undefined);
+      const { diagnostics, output } = compile(root, { today: TODAY, expiry: 'error' });
+      if (!output || diagnostics.length > 0) return [];
+      const wrong = new Output(output.tree, []);
+      const nowIsolated = isolatedIn(wrong);
+      const opened = isolated.filter((line) => !covers(nowIsolated, line));
+      // A new rule for pods that were open only narrows what they may do.
+      const added = halvesOf(wrong, { dns: true }).filter((line) => {
+        const [pods, arrow] = line.split(' ');
+        return !allowed.includes(line) && covers(isolated, `${pods} ${arrow === '->' ? 'egress' : 'ingress'}`);
+      });
+      return [...opened, ...added].slice(0, 1).map((line) => `${at.name}: ${line}`);
+    },
+  );
   expect(widened).toEqual([]);
 });

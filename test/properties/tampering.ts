@@ -2,24 +2,29 @@ import { app, cilium, cluster, fleet, namespace, site, text, world } from 'sitew
 import type { Fleet } from 'sitewright';
 import { isOptionBag } from '../../src/model/schema/builders.js';
 import type { Json } from '../support/compile.js';
+import { federatedFleet } from '../support/federated-fleet.js';
 import { fullFleet } from '../support/full-fleet.js';
 
-/** A value in the full fleet: `path` leads to it from the arguments of the call that has the number `turn`. */
+export const FLEETS = [fullFleet, federatedFleet];
+
+/** A value in a fleet: `path` leads to it from the arguments of the call that has the number `turn`. */
 export interface Spot {
+  readonly declare: typeof fullFleet;
   readonly turn: number;
   readonly path: readonly string[];
   readonly name: string;
   readonly isRecord: boolean;
 }
 
-function findSpots(): Spot[] {
+function findSpots(declare: Spot['declare']): Spot[] {
   const spots: Spot[] = [];
   let turn = 0;
-  fullFleet((call, args) => {
+  declare((call, args) => {
     const visit = (parent: object, above: string[]): void => {
       for (const [key, value] of Object.entries(parent)) {
         const path = [...above, key];
         spots.push({
+          declare,
           turn,
           path,
           name: `${call}(${args[0]?.name ?? ''}) ${path.join('.')}`,
@@ -35,17 +40,17 @@ function findSpots(): Spot[] {
   return spots;
 }
 
-export const SPOTS = findSpots();
+export const SPOTS = FLEETS.flatMap(findSpots);
 
 function changed(value: Json, [key, ...below]: readonly string[], change: (old: Json) => unknown): Json {
   if (key === undefined) return change(value);
   return Object.assign(Array.isArray(value) ? [...value] : { ...value }, { [key]: changed(value[key], below, change) });
 }
 
-/** The full fleet, with one value changed. */
-export function tampered({ turn, path }: Spot, change: (old: Json) => unknown): Fleet {
+/** The spot's fleet, with one value changed. */
+export function tampered({ declare, turn, path }: Spot, change: (old: Json) => unknown): Fleet {
   let current = 0;
-  return fullFleet((_, args) => (current++ === turn ? changed(args, path, change) : args));
+  return declare((_, args) => (current++ === turn ? changed(args, path, change) : args));
 }
 
 const stranger = app({ name: 'stranger', namespace: 'shop', image: 'stranger:1', ports: { http: 1 } });

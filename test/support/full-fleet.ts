@@ -112,14 +112,21 @@ function places({ cilium, cluster, clusterMesh, link, site }: Json): Json {
   return { east, west, lab, mesh, fibre: link({ between: [paris, lyon], rttMs: 6, mtu: 1400 }) };
 }
 
-/** A fleet that compiles without a diagnostic, and uses every function of the language and nearly every prop. */
-export function fullFleet(tamper: Tamper = (_, args) => args): language.Fleet {
+export type Method = (handle: Json, name: string, ...args: Json[]) => Json;
+
+/** The source language, with every call passing through `tamper`. */
+export function tamperedLanguage(tamper: Tamper = (_, args) => args): { api: Json; method: Method } {
   const through =
     (name: string, call: Json) =>
     (...args: Json[]): Json =>
       call(...tamper(name, args));
   const api: Json = Object.fromEntries(Object.entries(language).map(([name, call]) => [name, through(name, call)]));
-  const method = (handle: Json, name: string, ...args: Json[]) => through(name, handle[name])(...args);
+  return { api, method: (handle, name, ...args) => through(name, handle[name])(...args) };
+}
+
+/** A fleet that compiles without a diagnostic, and uses nearly every prop of clusters, apps, flows and Cilium. */
+export function fullFleet(tamper?: Tamper): language.Fleet {
+  const { api, method } = tamperedLanguage(tamper);
   const { address, allow, anyPod, apiServer, app, cidr, fleet, fqdn, namespace, nodes, world } = api;
   const { east, west, lab, mesh, fibre } = places(api);
 
