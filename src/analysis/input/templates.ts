@@ -55,6 +55,8 @@ function findText(
 export function templatedField(body: PlainRecord): PropPath | undefined {
   const kind = textAt(body, 'kind');
   if (kind === undefined || body.apiVersion === undefined) return undefined;
+  // An API server has stored it, so whatever it holds is text.
+  if (textAt(body, 'metadata', 'uid') ?? textAt(body, 'metadata', 'resourceVersion')) return undefined;
   const naming = [['apiVersion'], ['kind'], ['metadata', 'name'], ['metadata', 'namespace']];
   const named = naming.find((path) => textAt(body, ...path)?.includes('{{'));
   if (named ?? !bearsOnFlows(kind)) return named;

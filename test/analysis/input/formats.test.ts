@@ -153,6 +153,12 @@ test('braces are text in a ConfigMap or an argument, but not in the templates of
   ]);
 });
 
+test('braces are text anywhere in an object that a server has stored', () => {
+  const spec = 'spec:\n  containers: [{env: [{name: A, value: "{{ .Values.a }}"}]}]\n';
+  expect(objectsOf(read({ 'a.yaml': pod('a', `  resourceVersion: "7"\n${spec}`) }))).toEqual(['Pod default/a']);
+  expect(objectsOf(read({ 'a.yaml': pod('a', spec) }))).toEqual([]);
+});
+
 test('a document that cannot fit in memory is refused before it is parsed', () => {
   const { notices } = read({ 'a.yaml': 'a:\n'.repeat(getHeapStatistics().heap_size_limit / 400) });
   expect(notices).toMatchObject([{ hint: expect.stringContaining('--max-old-space-size=') }]);
