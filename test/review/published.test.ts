@@ -103,3 +103,23 @@ describe("a policy on Cilium's ingress proxy", () => {
     ]);
   });
 });
+
+test("a wider source range on a Gateway's class opens no flow, and is still shown and can fail the run", async () => {
+  const limitedTo = (range: string) => [
+    object('gateway.networking.k8s.io/v1', 'Gateway', {
+      gatewayClassName: 'web',
+      listeners: [{ protocol: 'HTTP', port: 80 }],
+    }),
+    object('gateway.networking.k8s.io/v1', 'GatewayClass', { parametersRef: { name: 'web', namespace: 'shop' } }),
+    object('cilium.io/v2alpha1', 'CiliumGatewayClassConfig', { service: { loadBalancerSourceRanges: [range] } }),
+  ];
+  const [narrow, wide] = [limitedTo('10.5.0.0/16'), limitedTo('10.0.0.0/8')];
+  expect(await published(narrow, wide)).toEqual([
+    expect.stringMatching(
+      /now publishes HTTP on port 80 for any host only to 10.0.0.0\/8; it no longer .* 10.5.0.0\/16/,
+    ),
+  ]);
+  const statusOf = async (base: object[], head: object[]) =>
+    (await run(folderOf(base, head), 'diff', 'old.yaml', 'new.yaml', '--fail-on', 'published')).status;
+  expect([await statusOf(narrow, wide), await statusOf(narrow, narrow), await statusOf(narrow, [])]).toEqual([1, 0, 0]);
+});

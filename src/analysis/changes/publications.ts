@@ -44,14 +44,29 @@ function serviceOffers({ body }: Manifest): string[] {
   );
 }
 
-function gatewayOffers({ body: { spec } }: Manifest): string[] {
+/** Cilium takes a Gateway's source ranges from the configuration of its class. */
+function visitorsOf(gateway: unknown, beside: readonly Manifest[]): string {
+  const named = (kind: string, name: string | undefined): Manifest[] =>
+    beside.filter((each) => each.kind === kind && each.name === name);
+  const [gatewayClass] = named('GatewayClass', textAt(gateway, 'gatewayClassName'));
+  const ref = valueAt(gatewayClass?.body, 'spec', 'parametersRef');
+  const config = named('CiliumGatewayClassConfig', textAt(ref, 'name')).find(
+    ({ namespace }) => namespace === textAt(ref, 'namespace'),
+  );
+  const service = valueAt(config?.body, 'spec', 'service');
+  const denies = textAt(service, 'loadBalancerSourceRangesPolicy') === 'Deny';
+  return words(denies ? 'to all but' : 'only to', textsAt(service, 'loadBalancerSourceRanges'));
+}
+
+function gatewayOffers({ body: { spec } }: Manifest, beside: readonly Manifest[]): string[] {
+  const visitors = visitorsOf(spec, beside);
   const pinned = [
     ...listAt(spec, 'addresses').flatMap((each) => textAt(each, 'value') ?? []),
     ...annotated(valueAt(spec, 'infrastructure', 'annotations'), ...PINNED_ADDRESSES),
   ];
   return listAt(spec, 'listeners').map((listener) => {
     const [protocol, port, host = 'any host'] = ['protocol', 'port', 'hostname'].map((key) => textAt(listener, key));
-    return `${protocol} on port ${port}${words('at', [...new Set(pinned)])} for ${host}`;
+    return `${protocol} on port ${port}${words('at', [...new Set(pinned)])} for ${host}${visitors}`;
   });
 }
 
@@ -94,7 +109,9 @@ function ingressOffers({ body: { spec }, namespace }: Manifest): string[] {
 }
 
 /** Undefined for a kind that publishes nothing. */
-export function publisherOf(manifest: Manifest): ((manifest: Manifest) => string[]) | undefined {
+export function publisherOf(
+  manifest: Manifest,
+): ((manifest: Manifest, beside: readonly Manifest[]) => string[]) | undefined {
   const { group, kind } = manifest;
   if (isCore(manifest, 'Service')) return serviceOffers;
   if (group === 'networking.k8s.io' && kind === 'Ingress') return ingressOffers;

@@ -2,6 +2,7 @@ import { listOf } from '../../diagnostics/wording.js';
 import { sortedBy, sortedUnique } from '../../util/collections.js';
 import type { Cluster } from '../fleet/cluster.js';
 import type { Fleet } from '../fleet/fleet.js';
+import type { Manifest } from '../input/types.js';
 import { pathOf } from '../notices.js';
 import type { Peer, Policy } from '../policy/types.js';
 import { describeSelector } from '../policy/selector.js';
@@ -57,7 +58,9 @@ function proxySides(before: Cluster | undefined, after: Cluster | undefined): Si
 function objectSides(before: Cluster | undefined, after: Cluster | undefined): Sides[] {
   const [old = [], current = []] = [before, after].map((each) => each?.source.manifests.filter(publisherOf));
   return pairObjects(old, current).map(({ manifest, ...pair }) => {
-    const [was = [], is = []] = [pair.before, pair.after].map((each) => each && publisherOf(each)?.(each));
+    const offers = (each: Manifest | undefined, cluster: Cluster | undefined): string[] =>
+      (each && publisherOf(each)?.(each, cluster?.source.manifests ?? [])) ?? [];
+    const [was, is] = [offers(pair.before, before), offers(pair.after, after)];
     const name = pathOf(manifest.namespace, manifest.name);
     return { kind: manifest.kind, name, verb: 'publishes', before: was, after: is };
   });

@@ -19,10 +19,15 @@ export const WORKLOADS: ReadonlyMap<string, string> = new Map([
   ['batch/CronJob', 'cronjobs'],
 ]);
 
-/** The kinds that lead traffic to a Service. */
+/** The kinds that lead traffic to a Service, or say whose. */
 export function isRouting({ group, kind }: Manifest): boolean {
   if (group === 'gateway.networking.k8s.io') return kind === 'Gateway' || kind.endsWith('Route');
-  return ['multicluster.x-k8s.io/ServiceExport', 'networking.k8s.io/Ingress'].includes(`${group}/${kind}`);
+  const others = [
+    'cilium.io/CiliumGatewayClassConfig',
+    'multicluster.x-k8s.io/ServiceExport',
+    'networking.k8s.io/Ingress',
+  ];
+  return others.includes(`${group}/${kind}`);
 }
 
 /** With the group, since Calico has `networkpolicies` too, and Istio has `gateways`. */

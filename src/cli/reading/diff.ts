@@ -84,6 +84,7 @@ function beside(fleet: Fleet, other: Fleet): Fleet {
 
 function has(difference: Difference, finding: Finding): boolean {
   if (finding === 'risk') return difference.risks.some(({ accepted }) => accepted === undefined);
+  if (finding === 'published') return difference.published.some(({ change }) => change !== 'removed');
   if (finding === 'rollout') return difference.outages.length > 0;
   return finding === 'unevaluated'
     ? difference.unevaluated.length > 0
