@@ -48,13 +48,14 @@ function poolsIn(items: readonly Item[]): Cidr[] {
 export function memberOf(name: string, facts: ReadonlyMap<string, unknown>, items: readonly Item[]): Member {
   const ciliumName = ciliumNameIn(facts, items) ?? name;
   const resolver = facts.get('dns');
+  // A name of digits alone would pass off any count as itself.
   const words = Object.entries({
     cluster: name,
     cilium: ciliumName,
     site: stringAt(facts.get('site')),
     domain: stringAt(resolver, 'domain'),
     api: parseEndpoint(stringAt(facts.get('apiEndpoint')) ?? '')?.host,
-  }).flatMap(([sort, word]) => (word ? [[sort, word.toLowerCase()] as const] : []));
+  }).flatMap(([sort, word = '']) => (/\D/.test(word) ? [[sort, word.toLowerCase()] as const] : []));
   const ranges = rangesIn(new Map([...facts, ['globalCidr', globalCidrIn(items)]]));
   return { name, ciliumName, words, ranges, pools: poolsIn(items), resolver };
 }

@@ -368,6 +368,17 @@ describe('raw manifests', () => {
     expect(tree.findings()).toEqual([]);
   });
 
+  test('keep their numbers, however they are written', () => {
+    const odd =
+      'odd: {mode: 0644, size: 1e3, rate: 1.0, on: True, mask: 0x1F, tag: "1.10", base: &b {a: .5}, more: {<<: *b}}';
+    expect(withFiles([odd, odd], { clusters: [west] }).findings()).toEqual([]);
+    const tagged = 'odd: {a: !!binary aGk=, b: !!int "5", c: !!str 5}';
+    expect(withFiles([tagged, tagged], { clusters: [west] }).findings()).toEqual([]);
+    expect(withFiles([odd, odd.replace('0644', '420')]).findings()).toEqual([]);
+    expect(withFiles([odd, odd.replace('1.10', '1.1')]).findings()).toEqual([expect.stringContaining('odd.tag')]);
+    expect(withFiles([odd, odd.replace('0644', '0600')], { waive: WAIVE }).findings()).toEqual([]);
+  });
+
   test('that say the same are silent', () => {
     expect(withFiles(['data: {a: x, b: z}', '# West\ndata:\n  b: "z"\n  a: x']).findings()).toEqual([]);
   });

@@ -17,7 +17,7 @@ export interface Drift extends Comparison {
 
 /** `snapshot` is read from `files`, and has no errors. Throws an `UnreadableInput` for damaged facts. */
 export function driftIn(snapshot: Snapshot, files: FileSet): Drift {
-  const scopes = new Scopes(snapshot);
+  const scopes = new Scopes(snapshot, files);
   const all = scopes.namespaces.flatMap((namespace) => scopes.of(namespace));
   const shared = all.filter(({ circle }) => circle.members.length > 1);
   const blame = { rule: undeclaredDifference, hint: snapshot.isGenerated ? RECORD_FIRST : MAKE_ALIKE };
@@ -51,7 +51,7 @@ export function driftIn(snapshot: Snapshot, files: FileSet): Drift {
 
 /** How the clusters differ outside their namespaces, as in their CNI. Each is declared on its own, so none is drift. */
 export function platformDifferencesIn(snapshot: Snapshot, files: FileSet): Difference[] {
-  const reporter = new Reporter(new Scopes(snapshot).platform(), files);
+  const reporter = new Reporter(new Scopes(snapshot, files).platform(), files);
   compareUnrecorded(new Placement([]), reporter, undefined);
   return reporter.result.differences;
 }

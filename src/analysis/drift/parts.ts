@@ -32,10 +32,9 @@ export function partsOf(row: readonly Held[], keys: readonly string[]): Part[] {
   const fields = keys.flatMap((key) => row.map((held) => held.field(key)).find(Boolean) ?? []);
   const topOf = (field: Field): Branch => ancestorsOf(field).find(isWhole) ?? field;
   const parts = [...groupBy(fields, (field) => topOf(field).path).values()].map((group) => {
-    // Of a list that only one cluster has, with one item, the item is the better name.
-    const shared = ancestorsOf(group[0]).findLast(({ path }) => group.every((each) => isAtOrBelow(each, path)));
-    const isAbove = shared && group.some(({ path }) => path === topOf(group[0]).path);
-    const node = group.length === 1 ? group[0] : isAbove || !shared || !isWhole(shared) ? topOf(group[0]) : shared;
+    // The deepest name that covers them all: a list that one cluster has, with one item, is known by that item.
+    const covers = ({ path }: Branch): boolean => group.every((each) => isAtOrBelow(each, path));
+    const node = [...ancestorsOf(group[0]), group[0]].findLast(covers) ?? group[0];
     return { path: node.path, keys: group.map(({ key }) => key), node };
   });
   return sortedBy(parts, ({ path }) => path);

@@ -8,8 +8,9 @@ import { DIFFERS, differsPrefix, FACTS_FILE, SHARED } from '../../tree/facts.js'
 import { getOrAdd, groupBy, isDefined, sortedUnique } from '../../util/collections.js';
 import { UnreadableInput } from '../input/errors.js';
 import { isDeclared } from '../input/facts.js';
-import type { Manifest, Snapshot } from '../input/types.js';
+import type { FileSet, Manifest, Snapshot } from '../input/types.js';
 import { textAt } from '../labels.js';
+import { withNumbersAsApplied } from './numbers.js';
 import type { Scope } from './types.js';
 
 interface Side {
@@ -45,11 +46,15 @@ export class Scopes {
   private readonly records = new Map<string, Map<string, ObjectRecord>>();
 
   /** Throws an `UnreadableInput` for facts that Sitewright cannot have written. */
-  constructor(private readonly snapshot: Snapshot) {
+  constructor(
+    private readonly snapshot: Snapshot,
+    files: FileSet,
+  ) {
+    const asApplied = withNumbersAsApplied(files);
     const namespaceOf = snapshot.isGenerated ? generatedNamespaceOf : plainNamespaceOf;
     const sides = snapshot.clusters.filter(isDeclared).map(({ name = '', facts, manifests }) => ({
       member: memberOf(name, facts, manifests),
-      byNamespace: groupBy(manifests, namespaceOf),
+      byNamespace: groupBy(manifests.map(asApplied), namespaceOf),
     }));
     this.sides = new Map(sides.map((side) => [side.member.name, side]));
     this.clusters = [...this.sides.keys()];
