@@ -133,7 +133,7 @@ export const frontend = app({
   },
 });
 
-// Each site has a Gateway with an address of its own, and DNS lists both. Once a lost site's record is removed,
+// Each site has a Gateway with an address of its own, and Route 53 answers with either. Once a lost site's record is removed,
 // by hand or by the provider's health checks, resolvers forget it within 30 seconds.
 const edge = gateway({
   name: 'edge',
@@ -147,7 +147,7 @@ export const visitors = expose({
   from: world(),
   host: 'shop.example',
   tls: { secret: 'shop-tls' },
-  dns: { ttlSeconds: 30 },
+  dns: { ttlSeconds: 30, routing: { 'aws-weight': '1' } },
   reason: 'The public shop',
 });
 

@@ -62,6 +62,11 @@ export interface DnsRecordProps {
    * @default 30
    */
   readonly ttlSeconds?: number;
+  /**
+   * The provider's routing policy, which a host at several sites needs: external-dns' annotations, without their prefix.
+   * @example routing: { 'aws-weight': '1' }
+   */
+  readonly routing?: Labels;
 }
 
 export interface ExposeProps extends Waivable {
@@ -96,7 +101,7 @@ export interface ExposeProps extends Waivable {
    * @default `<app>-external` for a Service, otherwise the app's name
    */
   readonly name?: string;
-  /** For that object, such as an ingress controller's settings or a DNS provider's routing policy. */
+  /** For that object, such as an ingress controller's settings. */
   readonly annotations?: Labels;
   /** Why it is published. Reviewers see it in the policy of each hop. */
   readonly reason?: string;

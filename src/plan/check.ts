@@ -9,6 +9,7 @@ import { registryRules } from './registry.js';
 import { duplicateApiEndpoint, oldKubernetes, severalMeshes, shareWithoutMesh } from './rules/clusters.js';
 import { importsOwnedByController, portNotExported, shareNotHonoured } from './rules/exports.js';
 import { cannotPublish, exposedTooWidely } from './rules/exposures.js';
+import { noDnsRouting, unevenSites } from './rules/sites.js';
 import { hostClash } from './rules/hosts.js';
 import { podCidrOverlap, serviceCidrOverlap } from './rules/mesh-ranges.js';
 import { checkMeshNames, noLinkBetweenSites, unusedMesh } from './rules/meshes.js';
@@ -32,6 +33,7 @@ const checks: readonly Check<Plan>[] = [
   hostNetworkPeer,
   httpLimitIneffective,
   invalidWorkload,
+  noDnsRouting,
   noLinkBetweenSites,
   oldKubernetes,
   portNotExported,
@@ -40,6 +42,7 @@ const checks: readonly Check<Plan>[] = [
   severalMeshes,
   shareNotHonoured,
   shareWithoutMesh,
+  unevenSites,
   unusedMesh,
   reservedNamespace,
   undefinedValue,

@@ -7,6 +7,7 @@ import { declaredCalls } from './calls.js';
 import { FlowIndex } from './ends.js';
 import { resolveExposures } from './expose/exposures.js';
 import { hopsOf } from './expose/hops.js';
+import { sharingRecords } from './expose/records.js';
 import { resolveFlows, type Scope } from './flows.js';
 import { fileHalves } from './halves.js';
 import { instancesOf, placeOverrides } from './instances.js';
@@ -54,6 +55,7 @@ export function resolvePlan(
     instances,
     flows: allFlows,
     exposures,
+    sharingRecords: sharingRecords(exposures),
     edges,
     lacksFlows: flows.lacksFlows,
     placements,

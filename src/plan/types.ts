@@ -267,6 +267,8 @@ export interface Plan extends Topology {
   /** Those that are declared, and the hops of `exposures`. */
   readonly flows: readonly Flow[];
   readonly exposures: readonly Exposure[];
+  /** Those with a DNS record to which other clusters add other addresses. */
+  readonly sharingRecords: ReadonlySet<Exposure>;
   readonly edges: ReadonlyMap<Cluster, Edge>;
   /** True when a reported mistake may have cost the fleet a flow. */
   readonly lacksFlows: boolean;

@@ -71,11 +71,12 @@ describe('across sites', () => {
     );
 
   test('each cluster adds its own record, with a short life', () => {
-    const annotations = { 'external-dns.kubernetes.io/aws-weight': '1' };
-    const output = build(clustersWith('l2'), published({ host: ['www.example', 'shop.example'], annotations }));
+    const [annotations, dns] = [{ team: 'web' }, { routing: { 'aws-weight': '1' } }];
+    const output = build(clustersWith('l2'), published({ host: ['www.example', 'shop.example'], annotations, dns }));
+    expect(output.warnings).toEqual([]);
     expect(output.find('b', 'Service', 'site/web-external').metadata.annotations).toEqual({
       ...annotations,
-      ...prefixed({ hostname: 'shop.example,www.example', ttl: '30', 'set-identifier': 'b' }),
+      ...prefixed({ hostname: 'shop.example,www.example', ttl: '30', 'set-identifier': 'b', 'aws-weight': '1' }),
     });
   });
 

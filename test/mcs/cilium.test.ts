@@ -71,3 +71,13 @@ test('a Cilium that is managed elsewhere is told what it needs', () => {
     /mcsapi:\n(.*\n)*? {4}enabled: true/,
   );
 });
+
+test('from 1.19, nothing waits for CRDs that the chart is told to leave alone', () => {
+  const { output, values } = compiled({ crds: { mcsApi: false } });
+  expect(values().mcsapi.installCRDs).toBe(false);
+  expect(output.find('a', 'Kustomization', 'flux-system/platform-cilium').spec.healthChecks).toHaveLength(1);
+  expect(() => compiled({ values: { clustermesh: { mcsapi: { installCRDs: false } } } })).toThrow(
+    'cilium-values-conflict',
+  );
+  expect(() => compiled({ crds: { mcsApi: { tag: 'v0.3.0' } } })).toThrow('ineffective-prop');
+});

@@ -194,7 +194,7 @@ ruleCases('cilium-values-conflict', [
   ],
   [
     axis({ cilium: values(`defaultLBServiceIPAM: '«none→lbipam»'`) }),
-    'takes its address from the pool',
+    'take their addresses from the pool',
     'defaultLBServiceIPAM',
   ],
   [

@@ -5,6 +5,7 @@ const api = app({ name: 'api', namespace: shop, image, ports: { http: 8080, logs
 const edge = gateway({ name: 'edge', namespace: shop });\n`;
 const OFFICE = `cidr('203.0.113.0/24')`;
 
+const weight = (value: string) => `dns: { routing: { 'aws-weight': '${value}' } }`;
 const exposing = (props: string) => `expose({ to: web, from: world(), via: edge, ${props} });\n`;
 const one = (props: string) => APPS + exposing(props);
 const two = (first: string, second: string) => one(first) + exposing(`to: api.port('http'), ${second}`);
@@ -32,7 +33,7 @@ const ownService = (
 
 ruleCases('missing-prop', [
   [`${APPS}expose({ to: web, via: edge, «→from: world()» })`, 'needs from: world() or cidr()', 'expose'],
-  [one(`dns: true, «→host: 'shop.example'»`), 'A DNS record needs a host', 'dns'],
+  [one(`to: web.in(east), dns: true, «→host: 'shop.example'»`), 'A DNS record needs a host', 'dns'],
   [sites(`«announce: 'bgp'→${BGP}»`), 'needs the routers to peer with', 'announce'],
 ]);
 
@@ -101,8 +102,12 @@ ruleCases('host-clash', [
   [two(`host: 'a.example', path: '/x'`, `host: 'a.example', path: '/«x/→y»'`), 'with the path "/x" both times', 'host'],
   [two('', `«→host: 'a.example'»`), 'every host is published', 'expose'],
   [two(`host: 'a.example', «tls: { secret: 'tls' }→»`, `host: 'a.example', path: '/x'`), 'different tls', 'host'],
-  [two(`host: 'a.example', dns: true`, `host: 'a.example', path: '/x', «→dns: true»`), 'different dns', 'host'],
-  [two(`host: 'a.example'`, `host: '«a→b».example', via: loadBalancer()`), 'at two addresses', 'host'],
+  [
+    two(`host: 'a.example', ${weight('1')}`, `host: 'a.example', path: '/x', ${weight('«2→1»')}`),
+    'different dns',
+    'host',
+  ],
+  [two(`host: 'a.example'`, `host: '«a→b».example', via: loadBalancer(), ${weight('1')}`), 'at two addresses', 'host'],
 ]);
 
 ruleCases('duplicate-address', [
@@ -169,3 +174,81 @@ ruleCases('exposed-too-widely', [
 ]);
 
 ruleCases('expired', [[one(`expires: '«2020→2099»-01-01'`), 'This expose() expired', 'expires']]);
+
+ruleCases('exposed-too-widely', [
+  [
+    controller() + one(`via: nginx, from: ${OFFICE}`) + exposing(`to: proxy, from: «world()→${OFFICE}»`),
+    'its controller "infra/proxy" also admits entity:world',
+    'from',
+  ],
+  [
+    controller()
+      .replace('web: 8000', 'web: 8000, tls: 8443')
+      .replace('controller: proxy', `controller: proxy.port('web')`) +
+      two(
+        `via: nginx, from: ${OFFICE}`,
+        `host: 'b.example', from: «world()→${OFFICE}», via: ingress({ className: 'nginx', controller: proxy.port('tls') })`,
+      ),
+    'also admits entity:world, who could call it too',
+    'from',
+  ],
+]);
+
+ruleCases('uneven-sites', [
+  [
+    two(`host: 'a.example', to: web.in(east)`, `host: '«a→b».example', to: api.in(west).port('http')`),
+    'leads to "shop/web" in "east", but to "shop/api" in "west"',
+    'to',
+  ],
+  [
+    `${sites(BGP)}const near = gateway({ name: 'near', namespace: blog, anycast: '203.0.113.80' });\n` +
+      exposing(`via: near, host: 'a.example'`) +
+      exposing(`via: near, host: 'b.example', name: 'b', to: web«.in('c3')→»`),
+    'but to nothing in "c4", which has the same anycast address',
+    'to',
+  ],
+]);
+
+ruleCases('range-overlap', [
+  [
+    sites('', 'install: false, loadBalancer: undefined') +
+      exposing(`to: web.in('c3'), via: loadBalancer({ address: '«10.9→172.16».0.9' })`),
+    'lies in the pod range 10.9.0.0/16 of "c3"',
+    'address',
+  ],
+]);
+
+/** One cluster, so that a mistake in its Cilium is reported once. */
+const single = (pool: string, cilium: string) => sites(pool, cilium).replace('[3, 4]', '[3]');
+
+ruleCases('gateway-api-version', [
+  [
+    single('', `version: '1.20.0', crds: { gatewayApi: { tag: 'v1.«2.0→6.3»' } }`) + exposing(''),
+    'would wait for ever',
+    'version',
+  ],
+  [single('', `version: '1.17.«2→18»'`) + exposing(''), 'without an experimental CRD', 'version'],
+]);
+
+ruleCases('cilium-values-conflict', [
+  [
+    single('', 'values: { svcSourceRangeCheck: false }') + exposing(`from: «${OFFICE}→world()»`),
+    'anyone could call',
+    'svcSourceRangeCheck',
+  ],
+  [
+    single(`«announce: 'l2'→${BGP}»`, `values: { gatewayAPI: { externalTrafficPolicy: 'Local' } }`) + exposing(''),
+    'L2 does not work with Local',
+    'externalTrafficPolicy',
+  ],
+  [
+    single('', `values: { defaultLBServiceIPAM: 'none' }`) + `«${exposing('')}→»`,
+    'take their addresses from the pool',
+    'defaultLBServiceIPAM',
+  ],
+  [
+    single('', 'values: { gatewayAPI: { secretsNamespace: { sync: false } } }') + exposing(`«tls: { secret: 'tls' }→»`),
+    'would get no certificate',
+    'sync',
+  ],
+]);

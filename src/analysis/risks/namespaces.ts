@@ -53,6 +53,14 @@ function consequence(object: Manifest | undefined, old: Namespaces, now: Namespa
     : 'It stays in the cluster with its volume claims, but its workloads are pruned.';
 }
 
+/** Nothing is pruned when a whole platform component leaves the tree, and `synth` warns of that. */
+function isOrphaned(object: Manifest | undefined, { after, isGenerated }: ClusterChange): boolean {
+  const component = isGenerated ? /\/platform\/([^/]+)\/[^/]+$/.exec(object?.path ?? '')?.[1] : undefined;
+  // The user's own layer stays, even empty, for as long as its function does.
+  if (component === undefined || component === 'constructs') return false;
+  return !after.manifests.some(({ path }) => path.includes(`/platform/${component}/`));
+}
+
 function* removals(change: ClusterChange): Generator<Hazard> {
   const candidates = candidatesIn(change);
   if (candidates.size === 0) return;
@@ -62,7 +70,7 @@ function* removals(change: ClusterChange): Generator<Hazard> {
     const [was, is] = [old.standingOf(name), now.standingOf(name)];
     const losesIsolation = old.isolated.has(name) && !now.isolated.has(name);
     const mattered = was === 'created' || (was === 'borrowed' && losesIsolation);
-    if (!mattered || is === 'created' || is === 'borrowed') continue;
+    if (!mattered || is === 'created' || is === 'borrowed' || isOrphaned(old.objects.get(name), change)) continue;
     const fate = is === 'guest' ? "is no longer declared, and only holds another cluster's Services" : 'is removed';
     yield {
       code: 'removed-namespace',

@@ -107,23 +107,27 @@ function checkDuplicates(taken: readonly Taken[], report: Report): void {
   }
 }
 
-/** An address that is announced from everywhere hides whatever else has it, in any cluster. */
-function checkAnycast({ place, by }: Taken, address: Cidr, { clusters, edges }: Plan, report: Report): void {
-  const subject = `The anycast address ${address.address} of ${by}`;
-  for (const cluster of clusters) {
-    const edge = edges.get(cluster);
+/** An anycast address hides whatever else has it in any cluster. Another may lie among its own cluster's nodes. */
+function checkRanges({ place, by, cluster: own, isAnycast }: Taken, address: Cidr, plan: Plan, report: Report): void {
+  const subject = `The ${isAnycast ? 'anycast ' : ''}address ${address.address} of ${by}`;
+  for (const cluster of isAnycast ? plan.clusters : [own]) {
+    const edge = plan.edges.get(cluster);
     const pool = edge?.pool?.find((range) => contains(range, address));
-    if (pool) {
+    if (pool && isAnycast) {
       const message = `${subject} lies in the pool ${pool.text} of ${quote(cluster.name)}, which could give it to another Service.`;
       const hint = 'Use an address outside every pool. It gets a pool of its own.';
       report(duplicateAddress, { ...place, other: edge?.poolPlace.at, message, hint });
     }
-    const range = rangesOfCluster(cluster).find(({ cidr }) => contains(cidr, address));
+    // A known pool has been held against the ranges, and the address is held against the pool.
+    if (!isAnycast && edge?.pool) continue;
+    const range = rangesOfCluster(cluster).find(
+      ({ use, cidr }) => (isAnycast || use !== 'node') && contains(cidr, address),
+    );
     const isApi = parseAddress(cluster.apiEndpoint?.host ?? '')?.text === address.text;
     if (!range && !isApi) continue;
     const what = range ? `lies in the ${range.use} range ${range.cidr.text}` : 'is the API endpoint';
     const message = `${subject} ${what} of ${quote(cluster.name)}.`;
-    report(rangeOverlap, { ...place, other: cluster, message, hint: 'Use an address that no site has for itself.' });
+    report(rangeOverlap, { ...place, other: cluster, message, hint: 'Use an address that nothing else has.' });
   }
 }
 
@@ -169,7 +173,7 @@ export function checkPools(outputs: readonly Emitted[], report: Report): void {
   const all = outputs.flatMap((output) => {
     const taken = takenIn(output);
     checkPool(output, taken, report);
-    for (const each of taken) if (each.isAnycast && each.address) checkAnycast(each, each.address, output.plan, report);
+    for (const each of taken) if (each.isExposed && each.address) checkRanges(each, each.address, output.plan, report);
     return taken;
   });
   checkDuplicates(all, report);

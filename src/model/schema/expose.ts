@@ -59,7 +59,16 @@ const path = is.satisfying(
   "'/api', which also covers the paths below it",
 );
 
-const dnsRecord = options<DnsRecordProps>({ ttlSeconds: is.wholeNumber(1, 86400).optional() });
+const dnsRecord = options<DnsRecordProps>({
+  ttlSeconds: is.wholeNumber(1, 86400).optional(),
+  routing: is
+    .without(
+      recordOf(is.safeKey(is.dnsLabel()), is.anyText, 1),
+      /^(hostname|ttl|set-identifier)$/,
+      'Remove it: that one follows from host, ttlSeconds or the cluster.',
+    )
+    .optional(),
+});
 
 export const exposeShape: Shape<ExposeProps> = {
   to: peerRef,

@@ -104,6 +104,11 @@ function backendOf(app: App, cluster: Cluster, via: Via, services: Services, { m
   return { name: via.type === 'loadBalancer' ? '' : services.own(app, cluster), isImport: false, clusters: [cluster] };
 }
 
+function recordOf(dns: NonNullable<ExposeProps['dns']>): Exposure['dns'] {
+  const { ttlSeconds = DEFAULT_TTL_SECONDS, routing } = typeof dns === 'object' ? dns : {};
+  return dns ? { ttlSeconds, routing } : undefined;
+}
+
 export function resolveExposures(resolving: Resolving, services: Services, scope: Scope): Exposure[] {
   const vias = resolveVias(resolving);
   return resolving.source.all('expose', exposeShape).flatMap((declared) => {
@@ -124,7 +129,7 @@ export function resolveExposures(resolving: Resolving, services: Services, scope
       hosts,
       name: props.name ?? (isRoute(declared) ? app.name : `${app.name}-external`),
       path: path.replace(/(?<=.)\/$/, ''),
-      ttlSeconds: dns === false ? undefined : ((dns === true ? undefined : dns.ttlSeconds) ?? DEFAULT_TTL_SECONDS),
+      dns: recordOf(dns),
     };
     return target.clusters.flatMap((cluster): Exposure[] => {
       const via = viaIn(cluster, { at: declared, prop: ['via'] });

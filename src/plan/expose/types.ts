@@ -89,7 +89,7 @@ export interface Exposure<Through extends Via = Via> {
   /** With no `/` at the end, unless it is the root. */
   readonly path: string;
   /** Undefined where no DNS record is asked for. */
-  readonly ttlSeconds: number | undefined;
+  readonly dns: { readonly ttlSeconds: number; readonly routing: Labels | undefined } | undefined;
   readonly backend: Backend;
 }
 

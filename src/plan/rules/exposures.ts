@@ -1,12 +1,13 @@
 import type { Check, Finding } from '../../diagnostics/rule.js';
 import { listOf, quote } from '../../diagnostics/wording.js';
 import { without } from '../../net/addresses.js';
-import { intersects } from '../../net/ports.js';
+import { intersects, type PortSet } from '../../net/ports.js';
 import { groupBy } from '../../util/collections.js';
 import { covers, nameOfEnd, podsOf } from '../ends.js';
 import { sourceRanges } from '../expose/hops.js';
 import { isVia, type Exposure, type Ingress, type Visitors } from '../expose/types.js';
-import type { Plan } from '../types.js';
+import { podPorts } from '../flow-ports.js';
+import type { Place, Plan } from '../types.js';
 
 export const cannotPublish: Check<Plan> = {
   code: 'cannot-publish',
@@ -56,25 +57,48 @@ function* besideOthers(exposures: readonly Exposure[]): Generator<Finding> {
   }
 }
 
-function* behindController(exposure: Exposure<Ingress>, { flows, instances }: Plan): Generator<Finding> {
+/** Who reaches a controller from outside. An Ingress names no port, so any of those that serve Ingresses will do. */
+function visitorsOf(
+  { via, cluster }: Exposure<Ingress>,
+  { flows, exposures }: Plan,
+): { who: Visitors; place: Place }[] {
+  const { controller } = via;
+  const serving = exposures
+    .filter(isVia('ingress'))
+    .flatMap((each) => (each.via.controller === controller ? [each.via.ports] : []));
+  const isServing = (ports: PortSet | undefined): boolean => !!ports && serving.some((each) => intersects(each, ports));
+  // What is in front of it may hide the visitors from policy, so its own word counts, and not its hops.
+  const inFront = exposures.filter(
+    ({ app, backend, ports }) => app === controller && backend.clusters.includes(cluster) && isServing(podPorts(ports)),
+  );
+  const direct = flows.filter(
+    ({ to, ports, place }) =>
+      covers(to, podsOf({ app: controller, cluster })) &&
+      isServing(ports) &&
+      !inFront.some(({ declared }) => declared === place.at),
+  );
+  return [
+    ...inFront.flatMap(({ from, declared }) => from.map((who) => ({ who, place: { at: declared, prop: ['from'] } }))),
+    ...direct.flatMap(({ from, place }) =>
+      from.type === 'cidr' || from.type === 'world'
+        ? [{ who: from.type === 'cidr' ? from : { type: from.type }, place }]
+        : [],
+    ),
+  ];
+}
+
+function* behindController(exposure: Exposure<Ingress>, plan: Plan): Generator<Finding> {
   const { cluster, via, from } = exposure;
   const { controller } = via;
-  const pods = podsOf({ app: controller, cluster });
-  const instance = instances.find((each) => each.app === controller && each.cluster === cluster);
+  const instance = plan.instances.find((each) => each.app === controller && each.cluster === cluster);
   if (!controller.namespace.denies.ingress && !instance?.isolates.ingress) {
     const because = `its controller ${quote(controller.id)} is open to anyone`;
     yield tooWide(exposure, because, 'Set defaultDeny on the controller, or on its namespace.');
     return;
   }
-  const wider = flows.find(
-    ({ from: caller, to, ports }) =>
-      covers(to, pods) &&
-      intersects(ports, via.ports) &&
-      (caller.type === 'world' || caller.type === 'cidr') &&
-      !admits(from, caller.type === 'cidr' ? caller : { type: 'world' }),
-  );
+  const wider = visitorsOf(exposure, plan).find(({ who }) => !admits(from, who));
   if (!wider) return;
-  const because = `its controller ${quote(controller.id)} also admits ${nameOfEnd(wider.from)}, who could call it too`;
+  const because = `its controller ${quote(controller.id)} also admits ${nameOfEnd(wider.who)}, who could call it too`;
   const finding = tooWide(exposure, because, 'Put it behind a controller of its own.');
   yield { ...finding, other: wider.place.at, otherProp: wider.place.prop };
 }

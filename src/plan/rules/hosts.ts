@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import type { Check, Finding } from '../../diagnostics/rule.js';
 import { quote } from '../../diagnostics/wording.js';
 import { groupBy, pairs } from '../../util/collections.js';
@@ -22,7 +23,7 @@ function clashOf(first: Exposure, again: Exposure, host: string): [problem: stri
   if (isKnown('tls') && first.declared.props.tls?.secret !== again.declared.props.tls?.secret) {
     return ['with different tls', 'A host has one certificate, so give both the same tls.'];
   }
-  if (isKnown('dns') && first.ttlSeconds !== again.ttlSeconds) {
+  if (isKnown('dns') && !isDeepStrictEqual(first.dns, again.dns)) {
     return ['with different dns', 'A host has one record, so give both the same dns.'];
   }
   return undefined;

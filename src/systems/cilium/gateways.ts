@@ -11,7 +11,7 @@ import { isVia, type Exposure, type Gateway } from '../../plan/expose/types.js';
 import type { Plan } from '../../plan/types.js';
 import { groupBy, sortedBy } from '../../util/collections.js';
 import { isOlderThan, upstreamCrds, type Installation } from './installation.js';
-import type { Setting } from './values.js';
+import { relied, when, type Setting } from './settings.js';
 
 export const GATEWAY_CLASS = 'cilium';
 
@@ -41,12 +41,22 @@ export function gatewayCrdsOf(installation: Installation): UpstreamCrds | undefi
 }
 
 export function gatewaySettings(installation: Installation, plan: Plan): Setting[] {
-  if (routesIn(installation, plan).length === 0) return [];
+  const routes = routesIn(installation, plan);
+  if (routes.length === 0) return [];
   const hint = 'Remove it: gateway() needs the class, the proxy, and a Service for each Gateway.';
+  const isL2 = installation.props.loadBalancer?.announce === 'l2';
   return [
     // Left to itself, the chart makes the class only if it sees the CRD, so two renders could differ.
     { hint, values: { gatewayAPI: { enabled: true, gatewayClass: { create: 'true' } } } },
-    { hint, values: { l7Proxy: true, gatewayAPI: { hostNetwork: { enabled: false } } }, isChartDefault: true },
+    relied({ l7Proxy: true, gatewayAPI: { hostNetwork: { enabled: false } } }, hint),
+    ...when(
+      isL2,
+      relied({ gatewayAPI: { externalTrafficPolicy: 'Cluster' } }, 'Remove it: L2 does not work with Local.'),
+    ),
+    ...when(
+      routes.some(({ declared }) => declared.props.tls),
+      relied({ gatewayAPI: { secretsNamespace: { sync: true } } }, 'Remove it: the proxy would get no certificate.'),
+    ),
   ];
 }
 

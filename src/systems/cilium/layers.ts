@@ -9,7 +9,7 @@ import { asList, isDefined } from '../../util/collections.js';
 import { announcementFiles } from './announcements.js';
 import { gatewayClassFiles, gatewayCrdsOf, routesIn } from './gateways.js';
 import { isOlderThan, type Installation } from './installation.js';
-import { corednsFiles, mcsCrdsOf, usesMcs } from './mcs.js';
+import { chartBringsMcsCrds, corednsFiles, mcsCrdsOf } from './mcs.js';
 
 const RELEASE_LAYER = { section: 'platform', name: 'cilium' } as const;
 
@@ -39,8 +39,7 @@ function releaseLayer(installation: Installation, values: unknown, crdLayers: re
     }),
   );
   // Waiting for the release itself would freeze every policy whenever an upgrade fails or the chart's host is down.
-  const bringsMcs = usesMcs(installation) && !isOlderThan(installation, 19);
-  const supplies = ['ciliumnetworkpolicies.cilium.io', ...(bringsMcs ? MCS_CRDS : [])];
+  const supplies = ['ciliumnetworkpolicies.cilium.io', ...(chartBringsMcsCrds(installation) ? MCS_CRDS : [])];
   // The operator looks for other projects' CRDs only when it starts, which a change of its values makes it do.
   return { ...RELEASE_LAYER, files: [file], dependsOn: crdLayers.map(kustomizationName), supplies, decrypts: false };
 }

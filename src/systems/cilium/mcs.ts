@@ -7,7 +7,7 @@ import { crdCommands, type UpstreamCrds } from '../../emit/upstream-crds.js';
 import type { Plan } from '../../plan/types.js';
 import { valueAt } from '../../util/records.js';
 import { isOlderThan, upstreamCrds, type Installation } from './installation.js';
-import type { Setting } from './values.js';
+import { when, type Setting } from './settings.js';
 
 // What Cilium's Multi-Cluster Services need. From 1.19 the chart sees to the CRDs and to CoreDNS; before, we do.
 
@@ -25,6 +25,10 @@ export function mcsCrdsOf(installation: Installation): UpstreamCrds | undefined 
   return upstreamCrds(installation, 'mcsApi', { ...defaults, name: 'mcs-api', folder: 'config/crd', crds: MCS_CRDS });
 }
 
+export function chartBringsMcsCrds(installation: Installation): boolean {
+  return usesMcs(installation) && !isOlderThan(installation, 19) && installation.props.crds?.mcsApi !== false;
+}
+
 export function mcsSettings(installation: Installation, { exports }: Plan): Setting[] {
   if (!usesMcs(installation)) return [];
   const { cluster, mesh } = installation;
@@ -35,6 +39,11 @@ export function mcsSettings(installation: Installation, { exports }: Plan): Sett
     : { mcsapi: { enabled: true, corednsAutoConfigure: { coredns: { namespace, clusterDomain: domain } } } };
   return [
     { hint: "Set discovery in clusterMesh(), and the cluster's dns.", values: { clustermesh } },
+    ...when(!isOlderThan(installation, 19), {
+      hint: 'Use crds: { mcsApi: false } in cilium(), so that nothing waits for them.',
+      values: { clustermesh: { mcsapi: { installCRDs: chartBringsMcsCrds(installation) } } },
+      isChartDefault: chartBringsMcsCrds(installation),
+    }),
     {
       hint: "Remove it: a shared StatefulSet's pods would have no names in the other clusters.",
       values: { clustermesh: { enableEndpointSliceSynchronization: hasHeadless || undefined } },

@@ -9,13 +9,14 @@ import { writePolicy } from './policy.js';
 import type { CiliumFleet, Installation } from './installation.js';
 import { resolveCilium } from './resolve.js';
 import { addressChecks, checkMeshRanges, checkPoolRanges } from './rules/addresses.js';
+import { gatewayApiVersion } from './rules/gateway-api.js';
 import { httpPathTooComplex } from './rules/http.js';
 import { checkInstallationProps, installationChecks } from './rules/installation.js';
 import { checkMemberProps, memberChecks } from './rules/members.js';
 import { checkImports, mcsChecks } from './rules/mcs.js';
 import { meshChecks } from './rules/mesh.js';
 import { checkPolicy } from './rules/policy.js';
-import { checkPublishing } from './rules/publishing.js';
+import { checkPublishing, podsOffBgpNodes } from './rules/publishing.js';
 import { checkPrivateKeys, valuesChecks } from './rules/values.js';
 import { stepsAfterFlux, stepsBeforeFlux, VALUES_FILE } from './steps.js';
 import { helmValuesOf, unmanagedFacts } from './values.js';
@@ -27,7 +28,9 @@ const checks = [
   ...meshChecks,
   ...mcsChecks,
   ...addressChecks,
+  gatewayApiVersion,
   httpPathTooComplex,
+  podsOffBgpNodes,
 ];
 
 function contribution(installation: Installation, fleet: CiliumFleet, plan: Plan, report: Report): Contribution {

@@ -1,23 +1,16 @@
 import type { HelmValues } from '../../model/helm.js';
 import { merge } from '../../model/merge.js';
 import { cidrsOf, prefixLength, type Cidr, type Family } from '../../net/addresses.js';
+import { sourceRanges } from '../../plan/expose/hops.js';
 import { rulesIn } from '../../plan/policies.js';
 import type { Plan, PolicyRule } from '../../plan/types.js';
 import { isDefined, sortedBy } from '../../util/collections.js';
 import { gatewaySettings } from './gateways.js';
 import { isOlderThan, ownEntry, type CiliumFleet, type CiliumMesh, type Installation } from './installation.js';
 import { mcsDefaults, mcsSettings } from './mcs.js';
+import { relied, when, type Setting } from './settings.js';
 
 export const MESH_PORT = 2379;
-
-/** Values that follow from the fleet, which the user's own may not contradict. */
-export interface Setting {
-  readonly values: HelmValues;
-  /** What to change instead. */
-  readonly hint: string;
-  /** True for what holds anyway, and need not be written. */
-  readonly isChartDefault?: boolean;
-}
 
 function ofFamily(cidrs: readonly Cidr[], family: Family): Cidr | undefined {
   return cidrs.find((cidr) => cidr.family === family);
@@ -117,10 +110,6 @@ function usesSctp({ cluster }: Installation, { flows, placements }: Plan): boole
   );
 }
 
-function when(condition: unknown, setting: Setting): Setting[] {
-  return condition ? [setting] : [];
-}
-
 /** The switches that the fleet's objects need, whoever installs Cilium. */
 export function featureSettings(installation: Installation, plan: Plan): Setting[] {
   const announce = installation.props.loadBalancer?.announce;
@@ -138,7 +127,9 @@ export function featureSettings(installation: Installation, plan: Plan): Setting
 export function settingsOf(installation: Installation, fleet: CiliumFleet, plan: Plan): Setting[] {
   const { mesh, pool, props } = installation;
   const needsProxy = rulesOf(installation, plan).some(({ http, watchesDns }) => http ?? watchesDns);
-  const relied = (values: HelmValues, hint: string): Setting => ({ values, hint, isChartDefault: true });
+  const published = plan.exposures.filter(
+    ({ cluster, via }) => cluster === installation.cluster && via.type !== 'ingress',
+  );
   const meshService = (service: HelmValues): HelmValues => ({ clustermesh: { apiserver: { service } } });
   const address = ownEntry(installation)?.address?.address;
   return [
@@ -159,8 +150,15 @@ export function settingsOf(installation: Installation, fleet: CiliumFleet, plan:
     ),
     ...when(mesh, relied(meshService({ loadBalancerIP: address }), 'Set address in clusterMesh().')),
     ...when(
-      mesh && pool.length > 0,
-      relied({ defaultLBServiceIPAM: 'lbipam' }, 'Remove it: the mesh takes its address from the pool.'),
+      (mesh ?? published[0]) && pool.length > 0,
+      relied(
+        { defaultLBServiceIPAM: 'lbipam' },
+        'Remove it: the mesh and expose() take their addresses from the pool.',
+      ),
+    ),
+    ...when(
+      published.some(({ from }) => sourceRanges(from)),
+      relied({ svcSourceRangeCheck: true }, 'Remove it: anyone could call what expose() limits to some addresses.'),
     ),
     ...when(
       mesh && props.loadBalancer?.announce === 'l2',

@@ -30,6 +30,9 @@ export function checkInstallationProps({ installations }: Input, report: Report)
     if (props.loadBalancer?.interfaces && props.loadBalancer.announce !== 'l2') {
       unused(['loadBalancer', 'interfaces'], "announce: 'l2'");
     }
+    if (typeof props.crds?.mcsApi === 'object' && props.version !== undefined && !isOlderThan(installation, 19)) {
+      unused(['crds', 'mcsApi'], 'a Cilium before 1.19, since a later one brings these CRDs');
+    }
     if (!install) continue;
     requireProp(installation, 'version', { user: 'installing Cilium', example: "'1.19.6'" }, report);
     requireProp(cluster, 'podCidr', { user: 'Cilium', example: "'10.1.0.0/16'" }, report);

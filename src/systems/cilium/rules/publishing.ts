@@ -8,9 +8,10 @@ import { keepsAddress, sourceRanges } from '../../../plan/expose/hops.js';
 import type { Exposure } from '../../../plan/expose/types.js';
 import { cannotPublish } from '../../../plan/rules/exposures.js';
 import { ineffectiveProp } from '../../../plan/rules/ineffective-props.js';
+import { hasAll } from '../../../plan/selectors.js';
 import { duplicates } from '../../../util/collections.js';
 import { isOlderThan, type Installation } from '../installation.js';
-import type { Input } from './input.js';
+import { exampleCluster, type CiliumCheck, type Input } from './input.js';
 
 function checkBgp(installation: Installation, report: Report): void {
   const { announce, bgp } = installation.props.loadBalancer ?? {};
@@ -69,3 +70,38 @@ export function checkPublishing({ installations, plan }: Input, report: Report):
     });
   }
 }
+
+export const podsOffBgpNodes: CiliumCheck = {
+  code: 'pods-off-bgp-nodes',
+  severity: 'warning',
+  waivable: true,
+  why: "With BGP, a load balancer's address is announced only by peering nodes that run one of its pods. If the scheduler puts them all elsewhere, nothing announces it.",
+  example: {
+    source: `${exampleCluster('north', 3).replace(
+      `/28'`,
+      `/28', announce: 'bgp',\n    bgp: { asn: 64512, peers: [{ address: '172.16.3.254' }], nodeSelector: { edge: 'yes' } }`,
+    )}
+const web = app({ name: 'web', namespace: namespace({ name: 'blog', clusters: [north] }), image, ports: { http: 8080 } })
+expose({ to: web, from: world(), via: loadBalancer() })`,
+    fix: ['8080 }', `8080 }, nodeSelector: { edge: 'yes' }`],
+  },
+  *check({ installations, plan }) {
+    for (const { declared, app, cluster } of plan.exposures.filter(({ via }) => via.type === 'loadBalancer')) {
+      const installation = installations.get(cluster);
+      const wanted = installation?.props.loadBalancer?.bgp?.nodeSelector;
+      const instance = wanted && plan.instances.find((each) => each.app === app && each.cluster === cluster);
+      if (!wanted || !instance || app.faulty.has('nodeSelector')) continue;
+      const { kind, nodeSelector } = instance.props;
+      if ((kind === 'DaemonSet' && !nodeSelector) || hasAll(nodeSelector ?? {}, wanted)) continue;
+      yield {
+        at: declared,
+        prop: ['to'],
+        other: installation,
+        otherProp: ['loadBalancer', 'bgp', 'nodeSelector'],
+        cluster: cluster.name,
+        message: `only the nodes with ${listOf(Object.entries(wanted).map((label) => label.join('=')))} speak BGP, and nothing is known to keep ${quote(app.id)} on them.`,
+        hint: 'Give the app that nodeSelector, or publish it via a gateway(). If its chart does so already, waive this.',
+      };
+    }
+  },
+};
