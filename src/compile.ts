@@ -1,9 +1,11 @@
+import { undeclaredDifference } from './analysis/drift/rules.js';
 import { rules, systems } from './catalogue.js';
 import { hasErrors, inSourceOrder, type Diagnostic } from './diagnostics/diagnostic.js';
-import type { Severity } from './diagnostics/rule.js';
+import type { Report, Severity } from './diagnostics/rule.js';
 import { Findings } from './diagnostics/waivers.js';
 import { emit, toTree, type ClusterOutput } from './emit/emit.js';
 import { factsOf, fleetFactsOf } from './emit/facts.js';
+import { differenceFactsOf } from './emit/facts/differences.js';
 import type { Fleet } from './model/fleet.js';
 import { Source } from './model/source.js';
 import { checkPlan } from './plan/check.js';
@@ -47,8 +49,12 @@ function totalsOf(plan: Plan, outputs: readonly ClusterOutput[]): Totals {
   };
 }
 
-function publicationOf(plan: Plan, outputs: readonly ClusterOutput[]): Publication {
-  return { tree: toTree(outputs), facts: formatFacts([...fleetFactsOf(plan), ...outputs.flatMap(factsOf)]) };
+function publicationOf(plan: Plan, outputs: readonly ClusterOutput[], report: Report): Publication {
+  const { facts, waived } = differenceFactsOf(outputs);
+  // Only `drift` shows these findings. Their waivers swallow them here, and so count as used.
+  for (const at of waived)
+    report(undeclaredDifference, { at, message: 'Its objects differ.', hint: 'Make them alike.' });
+  return { tree: toTree(outputs), facts: formatFacts([...fleetFactsOf(plan), ...outputs.flatMap(factsOf), ...facts]) };
 }
 
 /** For tests of verification, which must be able to fail: changes the text between writing and reading it. */
@@ -71,7 +77,7 @@ export function compile(root: Fleet, { today, expiry }: CompileOptions, damage?:
   checkPlan(plan, report);
   for (const expansion of expansions) expansion.check(plan);
   const outputs = emit(plan, expansions, report);
-  const written = hasErrors(findings.diagnostics) ? undefined : publicationOf(plan, outputs);
+  const written = hasErrors(findings.diagnostics) ? undefined : publicationOf(plan, outputs, report);
   const verification = written && verify(damage?.(written) ?? written, plan, outputs, report);
   findings.checkWaivers(source.declarations(), rules);
   for (const finding of expiredBy(today, source.declarations())) report({ ...expired, severity: expiry }, finding);

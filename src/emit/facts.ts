@@ -3,7 +3,6 @@ import type { Instance, Plan } from '../plan/types.js';
 import { ACCEPTED, BORROWED, WHOLE_FLEET, type Fact } from '../tree/facts.js';
 import { sortedEntries, unlessEmpty } from '../util/collections.js';
 import type { ClusterOutput } from './emit.js';
-import { differenceFactsOf } from './facts/differences.js';
 
 function textsOf(ranges: readonly Cidr[]): string[] | undefined {
   return unlessEmpty(ranges.map(({ text }) => text));
@@ -19,7 +18,7 @@ function appFacts({ app }: Instance): [string, unknown][] {
 }
 
 /** Who exists in a cluster and where, as far as its manifests do not say. Never who may talk: that is for policies. */
-function clusterFactsOf({ cluster, plan, placements, contributions }: ClusterOutput): Fact[] {
+export function factsOf({ cluster, plan, placements, contributions }: ClusterOutput): Fact[] {
   const { namespace, selector, port, addresses, domain } = cluster.dns;
   const borrowed = placements.filter((placement) => !placement.guest && !placement.namespace.create);
   const entries: [string, unknown][] = [
@@ -36,11 +35,6 @@ function clusterFactsOf({ cluster, plan, placements, contributions }: ClusterOut
     ...contributions.flatMap(({ facts }) => Object.entries(facts)),
   ];
   return entries.map(([key, value]) => ({ scope: cluster.name, key, value }));
-}
-
-/** For `outputs.flatMap`. What differs between the clusters comes with the first of them. */
-export function factsOf(output: ClusterOutput, index: number, outputs: readonly ClusterOutput[]): Fact[] {
-  return [...clusterFactsOf(output), ...(index === 0 ? differenceFactsOf(outputs, clusterFactsOf).facts : [])];
 }
 
 /** `diff` loads no source, so it learns here which risks are accepted. A key that can be no id matches none anyway. */

@@ -7,7 +7,7 @@ import { allow, apiServer, app, cidr, cilium, cluster, namespace, nodes, site, w
 import type { AppProps, ConstructContext } from 'sitewright';
 import { everyFeature } from '../integration/features/index.js';
 import { MANIFESTS } from '../integration/features/manifests.js';
-import type { Json } from '../support/compile.js';
+import { codesOf, type Json } from '../support/compile.js';
 import { east, image, mesh, shop, west } from '../support/fleet.js';
 import { Files, treeOf, yaml } from './support.js';
 
@@ -224,6 +224,13 @@ describe('constructs', () => {
   test('are not excused by an override of their app', () => {
     const overrides = [{ clusters: [west], reason: 'Smaller site', replicas: 2 }];
     expect(webWith({ constructs: branching, overrides }).findings()).toHaveLength(1);
+  });
+
+  test('use up their waiver only if they differ', () => {
+    const waiving = (constructs: AppProps['constructs']) =>
+      codesOf(app({ name: 'web', namespace: shop, image, constructs, waive: WAIVE }));
+    expect(waiving(branching)).toEqual([]);
+    expect(waiving(making(() => ({})))).toEqual(['unused-waiver']);
   });
 
   test('are declared by a waiver, at the values that they gave', () => {

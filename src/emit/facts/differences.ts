@@ -11,6 +11,7 @@ import type { Placement } from '../../plan/types.js';
 import { differsPrefix, SHARED, WHOLE_FLEET, type Fact } from '../../tree/facts.js';
 import { groupBy, sortedBy } from '../../util/collections.js';
 import type { ClusterOutput } from '../emit.js';
+import { factsOf } from '../facts.js';
 import { entriesOf, type Entry } from '../layer.js';
 import { groupOf } from '../objects.js';
 import { authorOf, Causes, type Written } from './causes.js';
@@ -82,12 +83,9 @@ export interface Differences {
  * Every difference between the clusters of a shared namespace, with its cause. `drift` loads no source, and takes any
  * other for a hand edit. What is alike leaves no trace here, so a change made in all clusters changes no fact.
  */
-export function differenceFactsOf(
-  outputs: readonly ClusterOutput[],
-  clusterFactsOf: (output: ClusterOutput) => readonly Fact[],
-): Differences {
+export function differenceFactsOf(outputs: readonly ClusterOutput[]): Differences {
   const clusters = sortedBy(outputs, ({ cluster }) => cluster.name).map((output) => {
-    const own = new Map(clusterFactsOf(output).map(({ key, value }) => [key, value]));
+    const own = new Map(factsOf(output).map(({ key, value }) => [key, value]));
     const member = memberOf(output.cluster.name, own, output.entries.map(itemOf));
     return { member, sides: sidesOf(output, member) };
   });
