@@ -5,8 +5,10 @@ metadata:
   name: frontend
   namespace: shop
   annotations:
+    external-dns.alpha.kubernetes.io/aws-weight: "1"
     external-dns.alpha.kubernetes.io/set-identifier: toulouse
     external-dns.alpha.kubernetes.io/ttl: "30"
+    external-dns.kubernetes.io/aws-weight: "1"
     external-dns.kubernetes.io/set-identifier: toulouse
     external-dns.kubernetes.io/ttl: "30"
   labels:
@@ -33,8 +35,10 @@ metadata:
   name: frontend.redirect
   namespace: shop
   annotations:
+    external-dns.alpha.kubernetes.io/aws-weight: "1"
     external-dns.alpha.kubernetes.io/set-identifier: toulouse
     external-dns.alpha.kubernetes.io/ttl: "30"
+    external-dns.kubernetes.io/aws-weight: "1"
     external-dns.kubernetes.io/set-identifier: toulouse
     external-dns.kubernetes.io/ttl: "30"
   labels:

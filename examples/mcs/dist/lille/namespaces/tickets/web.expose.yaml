@@ -5,8 +5,10 @@ metadata:
   name: web
   namespace: tickets
   annotations:
+    external-dns.alpha.kubernetes.io/aws-weight: "1"
     external-dns.alpha.kubernetes.io/set-identifier: lille
     external-dns.alpha.kubernetes.io/ttl: "30"
+    external-dns.kubernetes.io/aws-weight: "1"
     external-dns.kubernetes.io/set-identifier: lille
     external-dns.kubernetes.io/ttl: "30"
   labels:
@@ -35,8 +37,10 @@ metadata:
   name: web.redirect
   namespace: tickets
   annotations:
+    external-dns.alpha.kubernetes.io/aws-weight: "1"
     external-dns.alpha.kubernetes.io/set-identifier: lille
     external-dns.alpha.kubernetes.io/ttl: "30"
+    external-dns.kubernetes.io/aws-weight: "1"
     external-dns.kubernetes.io/set-identifier: lille
     external-dns.kubernetes.io/ttl: "30"
   labels:
