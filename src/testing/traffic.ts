@@ -4,12 +4,23 @@ import { connectivityOf } from '../analysis/flows/connectivity.js';
 import { Enforcement } from '../analysis/flows/enforcement.js';
 import { Listing } from '../analysis/flows/listing.js';
 import { printedName } from '../analysis/flows/peer-aliases.js';
-import { endNamed, peersMatching, peersToTellApart } from '../analysis/flows/peer-names.js';
+import { OutsideNames } from '../analysis/flows/outside-names.js';
+import {
+  endNamed,
+  outsideWithin,
+  peersMatching,
+  peersToTellApart,
+  serviceBehind,
+  type OutsideQuery,
+} from '../analysis/flows/peer-names.js';
 import { byWorkload } from '../analysis/flows/relation.js';
 import { translationsIn } from '../analysis/flows/service-ports.js';
 import type { Snapshot } from '../analysis/input/types.js';
+import type { Slot } from '../analysis/peers/slots.js';
 import { Universe } from '../analysis/peers/universe.js';
+import type { Direction } from '../analysis/policy/types.js';
 import { Access, describeAccess } from '../analysis/sets/access.js';
+import { restrict } from '../analysis/sets/row.js';
 import { countOf, quote } from '../diagnostics/wording.js';
 import { explanationAsText } from '../render/explanation.js';
 import { printable } from '../render/printable.js';
@@ -24,20 +35,39 @@ interface End {
   readonly cluster?: string;
   /** The same in each cluster. */
   readonly workload: string;
+  readonly slot?: Slot;
+  readonly query?: OutsideQuery;
 }
 
-function endsNamed(text: unknown, universe: Universe): End[] {
+/** `hasUnseen` adds the pods that no manifest shows, where the name covers them. */
+function endsNamed(text: unknown, universe: Universe, hasUnseen: boolean): End[] {
   if (typeof text !== 'string') throw new Failure(`A peer is a name such as 'shop/web', not ${quote(text)}.`);
   const found = endNamed(text, universe);
-  if (!Array.isArray(found)) return [{ text, workload: text }];
+  if (!Array.isArray(found)) {
+    const service = found.type === 'fqdn' ? serviceBehind(found.pattern) : undefined;
+    if (service) throw new Failure(`${quote(text)} is the name of a Service. Name its workload, as in '${service}'.`);
+    return [{ text, workload: text, query: found }];
+  }
   // To `explain`, shop/* is the pods that no manifest shows. Whoever writes it in a test means all of them.
-  const matching = text.includes('*') ? [...peersMatching([text], universe)].map((id) => universe.slot(id)) : [];
-  const workloads = matching.filter(({ zone }) => zone === 'workload');
-  return (workloads.length > 0 ? workloads : found).map((slot) => ({
+  const matching = hasUnseen || text.includes('*') ? peersMatching([text], universe).intersect(universe.pods) : [];
+  const slots = [...matching].map((id) => universe.slot(id));
+  const meant = slots.filter(({ zone }) => (hasUnseen ? zone !== 'variant' : zone === 'workload'));
+  return (meant.length > 0 ? meant : found).map((slot) => ({
     text: printedName(slot),
+    slot,
     cluster: slot.cluster,
     workload: `${slot.namespace}/${slot.workload}`,
   }));
+}
+
+/** A range counts as reached only if all of it is. These are its parts for which the pod's policies have a rule. */
+function partsOf(end: End, { slot }: End, direction: Direction, enforcement: Enforcement): End[] {
+  const { universe, population } = enforcement;
+  const cluster = slot && population.clusterNamed(slot.cluster);
+  // Without Cilium a name stands for every address, and a rule for some of them says nothing of it.
+  if (!end.query || !slot || !cluster || (end.query.type === 'fqdn' && !cluster.cilium)) return [];
+  const row = restrict(enforcement.rowOf(direction, slot.id), outsideWithin(end.query, cluster, universe));
+  return new OutsideNames(universe).of(row, slot.cluster).map(({ name }) => ({ text: name, workload: name }));
 }
 
 function fail(heading: string, calls: readonly Explanation[]): void {
@@ -68,7 +98,7 @@ export class Traffic {
 
   /** Each caller must reach each workload: in its own cluster if that is among those named, and otherwise in any. */
   assertAllowed(from: string, to: string, port: string | undefined): void {
-    const { callers, callees, call } = this.calls(from, to, port);
+    const { callers, callees, call } = this.calls(from, to, port, false);
     const blocked = callers.flatMap((caller) =>
       [...groupBy(callees, ({ workload }) => workload).values()].flatMap((instances) => {
         const near = instances.filter(({ cluster }) => cluster === caller.cluster);
@@ -84,8 +114,14 @@ export class Traffic {
 
   /** Nothing at all may pass, between any two instances. */
   assertDenied(from: string, to: string, port: string | undefined): void {
-    const { callers, callees, call, enforcement } = this.calls(from, to, port);
-    const calls = callers.flatMap((caller) => callees.map((callee) => call(caller, callee)));
+    const { callers, callees, call, enforcement } = this.calls(from, to, port, true);
+    const between = (caller: End, callee: End): Explanation[] => {
+      const whole = call(caller, callee);
+      if (!whole.access.isEmpty) return [whole];
+      const from = partsOf(caller, callee, 'ingress', enforcement).map((part) => call(part, callee));
+      return [whole, ...from, ...partsOf(callee, caller, 'egress', enforcement).map((part) => call(caller, part))];
+    };
+    const calls = callers.flatMap((caller) => callees.flatMap((callee) => between(caller, callee)));
     const passing = calls.filter(({ access }) => !access.isEmpty);
     fail(`Expected ${from} not to reach ${to}${port === undefined ? '' : ` on ${port}`}.`, passing);
 
@@ -106,12 +142,13 @@ export class Traffic {
     from: string,
     to: string,
     port: string | undefined,
+    hasUnseen: boolean,
   ): { callers: End[]; callees: End[]; enforcement: Enforcement; call: (caller: End, callee: End) => Explanation } {
     const enforcement = this.enforcementFor([from, to].filter((text) => typeof text === 'string'));
     return {
       enforcement,
-      callers: endsNamed(from, enforcement.universe),
-      callees: endsNamed(to, enforcement.universe),
+      callers: endsNamed(from, enforcement.universe, hasUnseen),
+      callees: endsNamed(to, enforcement.universe, hasUnseen),
       call: (caller, callee) => explain(enforcement, [caller.text, callee.text], port),
     };
   }

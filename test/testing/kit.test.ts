@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from '@jest/globals';
 import { ApiObject } from 'cdk8s';
-import { allow, app, cilium, cluster, fleet, namespace, world, type AppProps } from 'sitewright';
+import { allow, app, cidr, cilium, cluster, fleet, fqdn, namespace, world, type AppProps } from 'sitewright';
 import { inspectFleet } from 'sitewright/testing';
 import { Project, ROOT } from '../cli/project.js';
 import { Files } from '../drift/support.js';
@@ -129,10 +129,46 @@ describe('assertions on flows', () => {
     [['entity:wrold', 'shop/db'], 'is not a peer'],
     [['shop/cache', 'shop/db', 'slq'], '"slq" is not a port'],
     [['shop/web', 'shop/cache', 80], 'the port of the Service "cache"'],
+    [['shop/web', 'db.shop.svc.cluster.local'], 'Did you mean "shop/db"?'],
+    [['shop/web', 'fqdn:db.shop.svc.clusterset.local'], "as in 'shop/db'"],
     [[undefined as Json, 'shop/db'], 'A peer is a name'],
   ])('never pass on the mistake in %j', (call, says) => {
     expect(() => sites.assertDenied(...call)).toThrow(says);
     expect(() => sites.assertAllowed(...call)).toThrow(says);
+  });
+});
+
+describe('a denial covers every part of a wide peer', () => {
+  const office = cidr('203.0.113.0/24');
+  const flows = [
+    allow({ from: 'shop/cache', to: [cidr('198.18.0.0/16', 'UDP/514'), fqdn('api.bank.example', 443)] }),
+    allow({ from: office, to: 'shop/db:sql' }),
+  ];
+  const open = inspectFleet(shopWith({}, flows));
+
+  test.each<[string, string, (string | number)?]>([
+    ['shop/cache', '0.0.0.0/0'],
+    ['shop/cache', '198.0.0.0/8'],
+    ['shop/cache', 'entity:world', 'UDP/514'],
+    ['shop/cache', 'entity:world', 443],
+    ['shop/cache', 'fqdn:*.bank.example'],
+    ['entity:world', 'shop/db'],
+    // The pods of kube-system, which no manifest shows, are open.
+    ['east', '8.8.8.8'],
+    ['east/*/*', '8.8.8.8'],
+  ])('%s reaches some of %s', (...call) => {
+    expect(() => open.assertDenied(...call)).toThrow(/^Expected \S+ not to reach .*: allowed/s);
+  });
+
+  test.each<[string, string, (string | number)?]>([
+    ['shop/cache', '199.0.0.0/8'],
+    ['shop/cache', 'entity:world', 22],
+    ['shop/cache', 'fqdn:*.shop.example'],
+    ['shop/db', 'entity:world'],
+    ['entity:world', 'shop/cache'],
+    ['shop', '8.8.8.8'],
+  ])('%s reaches none of %s', (...call) => {
+    expect(() => open.assertDenied(...call)).not.toThrow();
   });
 });
 

@@ -117,6 +117,12 @@ const READINGS: readonly (readonly Reading[])[] = [
   [['cluster', 'namespace', 'workload']],
 ];
 
+/** As `namespace/name`, for the DNS name of a Service. Calls to it go to pods, which no host name matches. */
+export function serviceBehind(host: string): string | undefined {
+  const [, name, namespace] = /([\w-]+)\.([\w-]+)\.svc(?:\.|$)/.exec(host) ?? [];
+  return name && `${namespace}/${name}`;
+}
+
 function unknown(text: string, { slots }: Universe): UnknownPeer {
   const names = sortedUnique(
     slots.flatMap(({ name, namespace, workload, zone }) =>
@@ -125,7 +131,8 @@ function unknown(text: string, { slots }: Universe): UnknownPeer {
   );
   const isEntity = ['world', ...ENTITIES].includes(text);
   const isHost = /^(?:[\w*-]+\.)+[a-z]{2,}\.?$/i.test(text) && !names.includes(text.replaceAll('.', '/'));
-  const meant = isEntity ? `entity:${text}` : isHost ? `fqdn:${text}` : closest(text, [...names, 'entity:world']);
+  const host = serviceBehind(text) ?? `fqdn:${text}`;
+  const meant = isEntity ? `entity:${text}` : isHost ? host : closest(text, [...names, 'entity:world']);
   const hint = meant
     ? `Did you mean ${quote(meant)}?`
     : 'Write [cluster/]namespace/name, an address, fqdn:NAME or entity:world.';
@@ -158,13 +165,15 @@ function holdsNames(query: OutsideQuery): boolean {
   return query.type === 'world' || (query.type === 'addresses' && query.range.text === '0.0.0.0/0');
 }
 
+/** Every peer that lies in an outside one, wholly or in part. */
+export function outsideWithin(query: OutsideQuery, cluster: Cluster, universe: Universe): IdSet {
+  return IdSet.union([outsideIds(query, cluster, universe), holdsNames(query) ? universe.outside.hosts : IdSet.EMPTY]);
+}
+
 /** The peers that any of the patterns means, in any cluster. */
 export function peersMatching(texts: readonly string[], universe: Universe): IdSet {
   const { clusters } = universe.population(0).fleet;
-  const anywhere = (query: OutsideQuery): IdSet[] => [
-    ...clusters.map((cluster) => outsideIds(query, cluster, universe)),
-    holdsNames(query) ? universe.outside.hosts : IdSet.EMPTY,
-  ];
+  const anywhere = (query: OutsideQuery): IdSet[] => clusters.map((each) => outsideWithin(query, each, universe));
   const sets = texts.flatMap(unfolded).flatMap((text) => {
     const query = parseOutside(text);
     if (query) return [...anywhere(query), idsOf(ownersOfAddress(text, universe))];
