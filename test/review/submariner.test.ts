@@ -36,6 +36,12 @@ describe('explain', () => {
     ]);
   });
 
+  test('still names the export when asked about a port that it does not lead to', async () => {
+    const { stdout } = await run(folderWith(filesOf({ isGlobalnet: true })), 'explain', ...ARGS, '--port', '80');
+    expect(stdout).toContain('looks up pay.shop.svc.clusterset.local');
+    expect(stdout).toContain('The Service shop/pay in b offers the pods');
+  });
+
   test('blames a missing export under Globalnet on neither policy, and prints it', async () => {
     const { allowed, egress, ingress, submariner, remedy } = await explained({ isGlobalnet: true, offer: UNEXPORTED });
     expect([allowed, egress.allowed, ingress.allowed]).toEqual([false, true, true]);

@@ -32,6 +32,8 @@ export interface Crossing {
   readonly there: Entrance;
   /** Through Services first, and of those the exported ones. Never empty. */
   readonly routes: readonly Route[];
+  /** Those of the routes, and then any other that leads to the pod, on ports that were not asked about. */
+  readonly services: readonly Service[];
 }
 
 function exportedFirst<T>(items: readonly T[], serviceOf: (item: T) => Service): T[] {
@@ -69,7 +71,9 @@ export function crossingOf(from: Slot, to: Slot, asked: Access, enforcement: Enf
     egress: verdictOf(enforcement, from, 'egress', there.podAddresses, asked),
   };
   const isWorthTelling = direct.isOffered || headless !== undefined || served.length === 0;
-  return { ...tunnel, routes: isWorthTelling ? [...served, direct] : served };
+  const routes = isWorthTelling ? [...served, direct] : served;
+  const others = there.fronts.filter(({ targets }) => !accessAt(targets, to.id).isEmpty);
+  return { ...tunnel, routes, services: [...routes, ...others].flatMap(({ service }) => service ?? []) };
 }
 
 export function isDialable({ routes }: Crossing): boolean {

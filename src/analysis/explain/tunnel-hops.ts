@@ -27,11 +27,10 @@ function policyHop(verdict: Verdict, cluster: Cluster, caveat: string = ''): Hop
 }
 
 /** In the order in which a call across Submariner meets them. */
-export function tunnelHopsOf({ from, to, egress, ingress }: Call, { here, there, routes }: Crossing): Hop[] {
+export function tunnelHopsOf({ from, to, egress, ingress }: Call, { here, there, services }: Crossing): Hop[] {
   if (!from.pod || !to.pod || !egress || !ingress) return [];
   const [caller, callee] = [here.cluster, there.cluster];
   const { namespace } = to.pod;
-  const services = routes.flatMap(({ service }) => service ?? []);
   const exported = services.find(isExportedBySubmariner);
   const isAlsoHere = caller.services.some(
     (each) =>
