@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { describe, expect, test } from '@jest/globals';
+import { app } from 'sitewright';
 import { compareFleets } from '../../src/analysis/diff/compare.js';
 import { readFleet } from '../../src/analysis/fleet/fleet.js';
 import { Listing } from '../../src/analysis/flows/listing.js';
@@ -8,6 +9,7 @@ import { readSnapshot } from '../../src/analysis/input/snapshot.js';
 import { flowEntry } from '../../src/render/flows/records.js';
 import { brief, policy } from '../review/support.js';
 import type { Json } from '../support/compile.js';
+import { image } from '../support/fleet.js';
 import { meshFleet, submarinerFleet } from './fleets.js';
 import { clustersOf } from './support.js';
 
@@ -31,6 +33,21 @@ describe('across Submariner', () => {
     const live = bridged('north').edit('Service', 'stock/catalogue', ({ spec }) => (spec.ports[0].port = 81));
     const { diagnostics } = await live.verdict();
     expect(diagnostics.map(({ closed }) => brief(closed))).toEqual([expect.arrayContaining([ACROSS])]);
+  });
+
+  test('an export that someone added is given the flows that it opens', async () => {
+    const ports = { http: { port: 81, targetPort: 9000 } };
+    const admin = app({ name: 'admin', namespace: 'stock', share: 'local-first', image, ports });
+    const ops = app({ name: 'ops', namespace: 'shop', image, calls: [admin] });
+    const live = clustersOf(...submarinerFleet(), admin, ops)('north');
+    const metadata = { name: 'second', namespace: 'stock' };
+    const service = live.get('Service', 'stock/admin');
+    live.add({ ...service, metadata, spec: { ...service.spec, ports: [{ port: 80, targetPort: 9000 }] } });
+    const { status, codes, diagnostics } = await live
+      .add({ ...live.get('ServiceExport', 'stock/admin'), metadata })
+      .verdict();
+    expect({ status, codes }).toEqual({ status: 1, codes: ['extra-export'] });
+    expect(brief(diagnostics[0].opened)).toContain('west/shop/web -> north/stock/admin TCP/9000');
   });
 
   test('a namespace that is only there for a name is still watched', async () => {

@@ -121,3 +121,36 @@ test("Cilium's settings can turn every policy off", async () => {
     { message: expect.stringContaining('everything passes') },
   ]);
 });
+
+test('a load balancer that someone added is a warning, unless a controller or another namespace has it', async () => {
+  const balancer = (namespace: string, more: object = {}) => ({
+    apiVersion: 'v1',
+    kind: 'Service',
+    metadata: { name: 'open', namespace, ...more },
+    spec: { type: 'LoadBalancer', ports: [{ port: 80 }] },
+  });
+  const { status, diagnostics } = await mesh('paris').add(balancer('shop')).verdict();
+  expect({ status, diagnostics }).toMatchObject({ status: 0, diagnostics: [{ code: 'extra-entrance' }] });
+  expect(diagnostics[0].message + diagnostics[0].hint).toMatch(
+    /publishes TCP\/80 .* kubectl delete service\/open -n shop$/s,
+  );
+  for (const other of [
+    balancer('kube-system'),
+    balancer('shop', { ownerReferences: [{ kind: 'Gateway', name: 'edge' }] }),
+  ]) {
+    expect((await mesh('paris').add(other).verdict()).codes).toEqual([]);
+  }
+});
+
+test.each([
+  ['False', ['rejected-policy']],
+  ['True', []],
+])('a policy whose condition Valid is %s', async (status, codes) => {
+  const conditions = [{ type: 'Valid', status, message: 'No proxy' }];
+  const live = mesh('paris').edit(
+    'CiliumNetworkPolicy',
+    'shop/app-payment',
+    (policy) => (policy.status = { conditions }),
+  );
+  expect((await live.verdict()).codes).toEqual(codes);
+});

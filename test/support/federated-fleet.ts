@@ -59,7 +59,7 @@ function published({
   const cni = cilium({ install: false, loadBalancer: { cidr: '172.19.0.16/28', announce: 'bgp', bgp }, crds });
   const blog = namespace({ name: 'blog', clusters: [cluster({ name: 'edge', kubernetes: '1.34.3', cni })] });
   const [to, controller] = ['pages', 'proxy'].map((name) =>
-    app({ name, namespace: blog, image, ports: { http: 8080 } }),
+    app({ name, namespace: blog, image, ports: { http: 8080 }, nodeSelector: { edge: 'yes' } }),
   );
   const via = gateway({ name: 'edge', namespace: blog, address: { edge: '172.19.0.29' } });
   const route = { host: ['blog.example'], path: '/a', tls: { secret: 'tls' }, dns: { ttlSeconds: 5 } };

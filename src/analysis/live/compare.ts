@@ -7,11 +7,12 @@ import { appsIn, canBeJudged, withRealPods } from './apps.js';
 import { carriersIn } from './carriers.js';
 import type { Dump } from './dump.js';
 import { enforcementFindings } from './enforcement.js';
+import { entranceFindings } from './entrances.js';
 import { absentPolicyKinds, gapFindings } from './gaps.js';
 import { isPolicy } from './kinds.js';
 import { declaredNamespaces, lostNamespaces, namespaceFindings } from './namespaces.js';
 import { objectFindings } from './objects.js';
-import { policyDifferences, policyFindings } from './policies.js';
+import { policyDifferences, policyFindings, rejectionOf } from './policies.js';
 import { askedLabels } from './real-pods.js';
 import type { Scene } from './scene.js';
 import type { LiveFinding } from './types.js';
@@ -46,11 +47,13 @@ export function compareLive(fleet: Fleet, cluster: Cluster, dump: Dump): LiveCom
       ...enforcementFindings(scene),
       ...namespaceFindings(scene),
       ...policyFindings(scene, policyDifferences(scene), real),
+      ...inDump(manifests.filter(isPolicy)).flatMap((each) => rejectionOf(scene, each)),
       ...judged.flatMap((app) => [
         ...podFindings(scene, app),
         ...portFindings(scene, app, calls.get(app.assumed.namespace)),
       ]),
       ...others.compared.flatMap((each) => objectFindings(scene, each)),
+      ...entranceFindings(scene),
       ...likelyOtherCluster(fleet, scene),
     ],
     seen: {

@@ -84,7 +84,7 @@ function workloadMismatches({ isAsked }: Scene, declared: Manifest, live: Manife
 }
 
 /** Submariner reaches pods through their Service and its export. Elsewhere, policy alone decides what may pass. */
-function effectAcrossSites(scene: Scene, edit: Edit): FlowEffect | undefined {
+export function effectAcrossSites(scene: Scene, edit: Edit): FlowEffect | undefined {
   const effect = scene.cluster.submariner && effectBetween(versionsOf(scene.tree, edited(scene, edit)));
   return effect && changesFlows(effect) ? effect : undefined;
 }

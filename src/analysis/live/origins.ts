@@ -44,7 +44,7 @@ export function releaseOf({ source }: Cluster, live: Manifest): Manifest | undef
   return source.manifests.find((each) => isHelmRelease(each) && isFromRelease(live, each));
 }
 
-/** How to be rid of a policy that the tree lacks, which depends on what would bring it back. */
+/** How to be rid of an object that the tree lacks, which depends on what would bring it back. */
 export function removalHint(cluster: Cluster, live: Manifest): string {
   const { group, kind, namespace, name, body } = live;
   const release = releaseOf(cluster, live);
@@ -59,6 +59,9 @@ export function removalHint(cluster: Cluster, live: Manifest): string {
   if (layer !== undefined) {
     return `Its labels say that Flux applied it, from the Kustomization ${quote(layer)}. Check that the cluster follows this commit.`;
   }
-  const words = [`${kind.toLowerCase()}.${group}/${name}`, ...(namespace === undefined ? [] : ['-n', namespace])];
+  const words = [
+    `${kind.toLowerCase()}${group && `.${group}`}/${name}`,
+    ...(namespace === undefined ? [] : ['-n', namespace]),
+  ];
   return `Declare the flows that are needed, and then run: kubectl delete ${words.map(shellWord).join(' ')}`;
 }

@@ -1,16 +1,18 @@
-import { listOf } from '../../diagnostics/wording.js';
+import { listOf, quote } from '../../diagnostics/wording.js';
 import { groupBy, isDefined, sortedBy, sortedUnique } from '../../util/collections.js';
+import { listAt } from '../../util/records.js';
 import { isEmptyRelation } from '../flows/relation.js';
 import { unevaluatedOf } from '../flows/unevaluated.js';
 import { objectKey } from '../input/distinct.js';
 import type { Manifest } from '../input/types.js';
+import { textAt } from '../labels.js';
 import { describeManifest, pathOf } from '../notices.js';
 import { Blame } from './blame.js';
 import type { Mismatch } from './fields.js';
 import { isPolicy, kindKey } from './kinds.js';
 import { isFromBootstrap, isGoverned, releaseOf, removalHint } from './origins.js';
 import { policyMismatches } from './policy-fields.js';
-import { changedPolicy, extraPolicy, missingPolicy, policiesNotInDump } from './rules.js';
+import { changedPolicy, extraPolicy, missingPolicy, policiesNotInDump, rejectedPolicy } from './rules.js';
 import { changeIn, edited, isInSight, restoreHint, retakeHint, type Edit, type Scene } from './scene.js';
 import type { FlowEffect, LiveFinding } from './types.js';
 import { changesFlows, effectBetween, versionsOf } from './versions.js';
@@ -43,6 +45,17 @@ function doubtAbout({ dump }: Scene, policy: Manifest): string | undefined {
   const [only, another] = dump.occupied;
   const isElsewhere = only !== undefined && another === undefined && (policy.namespace ?? only) !== only;
   return isElsewhere ? `nothing from outside the namespace ${only}` : undefined;
+}
+
+/** The one part of a status that counts: the API server takes a policy that Cilium then leaves out whole. */
+export function rejectionOf({ cluster }: Scene, live: Manifest): LiveFinding[] {
+  const conditions = listAt(live.body, 'status', 'conditions');
+  const refusal = conditions.find((each) => textAt(each, 'type') === 'Valid' && textAt(each, 'status') === 'False');
+  if (!refusal) return [];
+  const message = `Cilium does not enforce ${describeManifest(live, cluster.name)}: ${quote(textAt(refusal, 'message') ?? 'it is not valid')}.`;
+  const hint =
+    'Check that the cluster runs the version of Cilium that the source names, with the features that the policy uses.';
+  return [{ rule: rejectedPolicy, message, hint, position: live.positionOf(['status']) }];
 }
 
 function isCidrGroup({ kind }: Manifest): boolean {

@@ -157,15 +157,52 @@ export const notCompared: Rule = {
   },
 };
 
+export const rejectedPolicy: Rule = {
+  code: 'rejected-policy',
+  severity: 'warning',
+  hidesSource: true,
+  why: 'Cilium leaves out a policy that it finds invalid, although the API server has stored it. Its flows are then blocked, or its pods are not isolated.',
+  example: {
+    wrong:
+      'A policy of the tree has the condition `Valid: False`, since the cluster runs an older Cilium than the source says.',
+    right: 'Upgrade Cilium, or give `cilium()` the real version.',
+  },
+};
+
+export const extraExport: Rule = {
+  code: 'extra-export',
+  severity: 'error',
+  hidesSource: true,
+  why: "An export offers a Service to every member of the cluster set. Across Submariner, a caller's rule for one Service also opens any other on that port.",
+  example: {
+    wrong: 'Someone ran `subctl export service` in a namespace of the tree.',
+    right: 'Give the app `share` in the source, or delete the ServiceExport.',
+  },
+};
+
+export const extraEntrance: Rule = {
+  code: 'extra-entrance',
+  severity: 'warning',
+  hidesSource: true,
+  why: 'A load balancer, node port, route or Ingress brings outside callers as far as policy lets them. It is a warning, since an app that is deployed elsewhere may bring its own.',
+  example: {
+    wrong: 'Someone ran `kubectl expose --type=LoadBalancer` in a namespace of the tree.',
+    right: 'Publish the app with `expose()`, or delete the Service.',
+  },
+};
+
 export const liveRules: readonly Rule[] = [
   missingPolicy,
   changedPolicy,
   extraPolicy,
+  rejectedPolicy,
   policiesNotInDump,
   missingNamespace,
   changedPodSecurity,
   missingObject,
   changedObject,
+  extraExport,
+  extraEntrance,
   appPodsMismatch,
   appPortMismatch,
   unlistedPort,
