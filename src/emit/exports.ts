@@ -1,6 +1,7 @@
 import type { Construct } from 'constructs';
 import { NAME_LABEL } from '../plan/apps.js';
-import type { Placement, Plan, ServiceExport, ServiceExports, ServiceImport } from '../plan/types.js';
+import type { ServiceExports } from '../plan/mesh.js';
+import type { Placement, Plan, ServiceExport, ServiceImport } from '../plan/types.js';
 import { groupBy, sortedBy } from '../util/collections.js';
 import { CustomResource } from './chart.js';
 import { generatedYaml } from './layer.js';

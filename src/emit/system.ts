@@ -2,7 +2,8 @@ import type { Construct } from 'constructs';
 import type { Report, Rule } from '../diagnostics/rule.js';
 import type { Source } from '../model/source.js';
 import type { Places } from '../plan/topology.js';
-import type { Cluster, Mesh, Plan, Policy } from '../plan/types.js';
+import type { Mesh } from '../plan/mesh.js';
+import type { Cluster, Plan, Policy } from '../plan/types.js';
 import type { Layer } from './layer.js';
 
 // All that the core knows of Cilium or any other outside system. None of it may throw on a fleet with mistakes.

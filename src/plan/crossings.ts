@@ -2,7 +2,8 @@ import type { Cidr } from '../net/addresses.js';
 import { intersects, singlePort, unionOf, withoutPorts, type PortSet } from '../net/ports.js';
 import { podPorts } from './flow-ports.js';
 import { hasPodNames, isServed } from './services.js';
-import type { Addresses, App, Cluster, Direction, End, Flow, MeshAddresses, Plan } from './types.js';
+import type { MeshAddresses } from './mesh.js';
+import type { Addresses, App, Cluster, Direction, End, Flow, Plan } from './types.js';
 
 // A mesh without pod identity: what a policy must say in place of the pods of another cluster.
 

@@ -8,7 +8,8 @@ import { below, type Call } from './calls.js';
 import { nameOfEnd } from './ends.js';
 import { unclearPorts, portsOfTarget, type PortsIn } from './flow-ports.js';
 import type { PodsReference, Reference } from './references.js';
-import type { App, Cluster, End, Flow, HttpRequest, Mesh, Namespace, Place } from './types.js';
+import type { Mesh } from './mesh.js';
+import type { App, Cluster, End, Flow, HttpRequest, Namespace, Place } from './types.js';
 import { unsetFinding, undefinedValue } from './rules/undefined-values.js';
 
 export const unreachableTarget: Rule = {

@@ -1,7 +1,8 @@
 import { getOrAdd } from '../util/collections.js';
 import { NAME_LABEL } from './apps.js';
 import { reachable, type Scope } from './flows.js';
-import type { App, Cluster, Plan, Service, ServiceExport, ServiceExports } from './types.js';
+import type { ServiceExports } from './mesh.js';
+import type { App, Cluster, Plan, Service, ServiceExport } from './types.js';
 
 /** No pod has this label. It keeps a Service that stands for one cluster's pods from picking up another's. */
 const ELSEWHERE_LABEL = 'sitewright.dev/runs-in';

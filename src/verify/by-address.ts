@@ -2,7 +2,8 @@ import { Access } from '../analysis/sets/access.js';
 import { requestKind } from '../analysis/sets/requests.js';
 import type { Cidr } from '../net/addresses.js';
 import { rangesOf } from '../net/ports.js';
-import type { App, Cluster, Direction, Flow, Mesh, MeshAddresses, Plan, Pods } from '../plan/types.js';
+import type { Mesh, MeshAddresses } from '../plan/mesh.js';
+import type { App, Cluster, Direction, Flow, Plan, Pods } from '../plan/types.js';
 
 // What a flow must come to in a mesh that carries no pod identity. It shares no code with the planning of policies.
 

@@ -1,6 +1,6 @@
 import type { Finding, Report, Rule } from '../../diagnostics/rule.js';
 import { quote } from '../../diagnostics/wording.js';
-import type { Mesh } from '../../plan/types.js';
+import type { Mesh } from '../../plan/mesh.js';
 import { groupBy, sortedEntries } from '../../util/collections.js';
 import { isPlainRecord, listAt, valueAt } from '../../util/records.js';
 import { MCS_GROUP } from '../exports.js';

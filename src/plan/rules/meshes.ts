@@ -2,7 +2,8 @@ import type { Check, Finding, Report } from '../../diagnostics/rule.js';
 import { quote } from '../../diagnostics/wording.js';
 import { duplicates, isDefined, pairs } from '../../util/collections.js';
 import { duplicateName } from '../registry.js';
-import type { Link, Mesh, Plan } from '../types.js';
+import type { Mesh } from '../mesh.js';
+import type { Link, Plan } from '../types.js';
 
 /** Whatever their kind, since the tree knows a mesh by its name alone. */
 export function checkMeshNames({ meshes }: Plan, report: Report): void {

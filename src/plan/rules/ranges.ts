@@ -3,7 +3,8 @@ import { quote } from '../../diagnostics/wording.js';
 import { contains, overlaps, type Cidr } from '../../net/addresses.js';
 import { pairs } from '../../util/collections.js';
 import { meshThatWouldWork } from '../mesh-advice.js';
-import type { Cluster, Mesh, Plan } from '../types.js';
+import type { Mesh } from '../mesh.js';
+import type { Cluster, Plan } from '../types.js';
 
 export interface Range {
   readonly use: 'pod' | 'Service' | 'node' | 'load-balancer';

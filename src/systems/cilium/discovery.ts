@@ -1,6 +1,7 @@
 import { kustomizationName } from '../../emit/layer.js';
 import type { Labels } from '../../model/common.js';
-import type { Cluster, Mesh, Sharing } from '../../plan/types.js';
+import type { Mesh, Sharing } from '../../plan/mesh.js';
+import type { Cluster } from '../../plan/types.js';
 import type { ClusterMeshProps } from './cluster-mesh.js';
 import { crdsFrom } from './layers.js';
 import { mcsCrdsOf } from './mcs.js';

@@ -1,7 +1,8 @@
 import type { UpstreamCrds } from '../../emit/upstream-crds.js';
 import type { Declared } from '../../model/read.js';
 import type { Cidr } from '../../net/addresses.js';
-import type { Cluster, Link, Mesh } from '../../plan/types.js';
+import type { Mesh } from '../../plan/mesh.js';
+import type { Cluster, Link } from '../../plan/types.js';
 import { valueAt } from '../../util/records.js';
 import type { CiliumProps, CrdsProps } from './cilium.js';
 import type { ClusterMeshProps } from './cluster-mesh.js';

@@ -1,0 +1,62 @@
+import type { Subject } from '../diagnostics/rule.js';
+import type { AppProps } from '../model/app.js';
+import type { Labels } from '../model/common.js';
+import type { Cidr } from '../net/addresses.js';
+import type { Cluster } from './types.js';
+
+// How a mesh carries a flow: all that a system must say for the core to write Services, names and policies.
+
+export type Share = NonNullable<AppProps['share']>;
+
+/** How a Service takes part in its mesh. */
+export interface Sharing {
+  readonly share: Share;
+  /** False where the Service only stands for pods in other clusters. */
+  readonly hasPods: boolean;
+}
+
+/** A shared Service merges with its namesakes, and callers dial its usual name. */
+export interface GlobalServices {
+  readonly type: 'global-service';
+  serviceAnnotations(sharing: Sharing): Labels;
+}
+
+/** The Multi-Cluster Services API: a shared Service is exported, and callers dial its name in `clusterset.local`. */
+export interface ServiceExports {
+  readonly type: 'mcs';
+  /** What picks the instance that a call goes to, for messages, such as `Lighthouse`. */
+  readonly mechanism: string;
+  /** The modes that it can give a caller which has an instance in its own cluster and another elsewhere. */
+  readonly honours: readonly Share[];
+  /** Whether `<cluster>.<service>.<namespace>.svc.clusterset.local` resolves. */
+  readonly servesClusterNames: boolean;
+  /** Whether the expected ServiceImports are applied, and not only shown. */
+  readonly appliesImports: boolean;
+  /** What the cluster set calls a member. */
+  idOf(cluster: Cluster): string;
+  /** The Kustomization that installs the API's CRDs, if the tree has one. */
+  crdsFrom(cluster: Cluster): string | undefined;
+  /** What an export must hand on to its imports, for the mechanism to honour `share`. */
+  exportedAnnotations(share: Share): Labels | undefined;
+}
+
+/** How the other members see one cluster, in a mesh that carries no pod identity. */
+export interface MeshAddresses {
+  /** What its pods' calls come from, and where its pods are dialled, on their own ports. */
+  readonly pods: readonly Cidr[];
+  /** Where its Services are dialled, on the Service's port. */
+  readonly services: readonly Cidr[];
+  /** True when nothing can be dialled but exported Services, and the pods of exported headless ones. */
+  readonly exportsOnly: boolean;
+}
+
+/** What the core knows of a mesh. A system supplies it. */
+export interface Mesh extends Subject {
+  readonly name: string;
+  readonly members: readonly Cluster[];
+  /** True when a member is missing through a reported mistake. */
+  readonly incomplete: boolean;
+  readonly discovery: GlobalServices | ServiceExports;
+  /** Set where policy knows another member only by address. A member is absent after a reported mistake. */
+  readonly addresses?: ReadonlyMap<Cluster, MeshAddresses>;
+}
