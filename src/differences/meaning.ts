@@ -17,6 +17,9 @@ const UNCOMPARED_ANNOTATIONS = [
   'deployment.kubernetes.io/revision',
 ];
 
+/** How Cilium is told that a Service only stands for pods in other clusters. */
+export const STAND_IN = 'metadata.annotations["service.cilium.io/shared"]';
+
 export function isSecret({ group, kind }: Item): boolean {
   return group === '' && kind === 'Secret';
 }
@@ -50,6 +53,10 @@ export function meaningOf(item: Item, member: Member, circle: Circle): Meaning {
   const version = item.group === 'cilium.io' ? 'cilium.io/v2' : 'networking.k8s.io/v1';
   const rest = omitting(body, 'kind', 'spec', 'specs', ...(body.apiVersion === version ? ['apiVersion'] : []));
   const meaning = fieldsOf(rest, item.group);
-  addPolicyFields(meaning, item, { member, circle, home: item.namespace });
+  addPolicyFields(meaning, item, {
+    member,
+    circle,
+    home: item.kind === 'CiliumClusterwideNetworkPolicy' ? undefined : item.namespace,
+  });
   return meaning;
 }

@@ -3,15 +3,32 @@ import { isSecret } from './meaning.js';
 import type { Holding } from './rows.js';
 import { canonicalJson, digestOf } from './spelling.js';
 
+/**
+ * The version of how objects are paired, spelt, digested and recorded. Raise it with any change to that, or `drift` takes
+ * the records of the version before for hand edits. test/drift/scheme.test.ts pins it.
+ */
+export const SCHEME = 1;
+
 /** The last two declare nothing: they say who made a difference that is still to be declared. */
 export type Cause = 'override' | 'placement' | 'identity' | 'waiver' | 'constructs' | 'manifests';
 
 export interface Why {
   readonly cause: Cause;
-  /** The name of the app that is overridden, waived or at fault. Undefined for a namespace's own constructs. */
+  /** The id of the app that is overridden, waived or at fault. */
   readonly app?: string;
+  /** In place of `app`, for the constructs of a namespace. */
+  readonly namespace?: string;
+  /** In place of `app`, for the constructs of a cluster. */
+  readonly cluster?: string;
   /** The user's words. */
   readonly reason?: string;
+  /** Set where it only follows from where apps run, and so comes and goes with changes that are made alike. */
+  readonly isDerived?: true;
+}
+
+/** Without the rest of the record. */
+export function whyIn({ cause, app, namespace, cluster, reason, isDerived }: Why): Why {
+  return { cause, app, namespace, cluster, reason, isDerived };
 }
 
 /** A cluster that is left out has no such field. */
@@ -37,6 +54,15 @@ export interface ObjectRecord extends Partial<Why> {
  * lines, so the first line, which seldom changes, keeps each of these from the next.
  */
 export const CONTENT = '#content';
+
+/**
+ * The records of each app stand between two lines that never change, whose keys have these in place of an object's id.
+ * So a branch that changes, adds or removes one app touches no line next to another app's records.
+ */
+export const BRACKETS = { start: '', end: '~' } as const;
+
+/** In a key, in place of an app's name. */
+export const NO_APP = '_';
 
 const LONGEST_VALUE = 100;
 
@@ -87,7 +113,7 @@ const isText = (value: unknown): boolean => typeof value === 'string';
 
 function isFieldRecord(value: unknown): boolean {
   if (!isPlainRecord(value) || !isText(value.cause)) return false;
-  const isWorded = [value.app, value.reason].every((each) => isMissingOr(each, isText));
+  const isWorded = [value.app, value.namespace, value.cluster, value.reason].every((each) => isMissingOr(each, isText));
   return isWorded && (isPlainRecord(value.values) || isRecordOf(isText)(value.digests));
 }
 
@@ -95,7 +121,9 @@ function isFieldRecord(value: unknown): boolean {
 export function isObjectRecord(value: unknown): value is ObjectRecord {
   return (
     isPlainRecord(value) &&
-    [value.cause, value.app, value.reason, value.seal].every((each) => isMissingOr(each, isText)) &&
+    [value.cause, value.app, value.namespace, value.cluster, value.reason, value.seal].every((each) =>
+      isMissingOr(each, isText),
+    ) &&
     isMissingOr(value.in, isNameList) &&
     isMissingOr(value.ids, isRecordOf(isText)) &&
     isMissingOr(value.fields, isRecordOf(isFieldRecord))

@@ -1,4 +1,5 @@
 import { getOrAdd, groupBy, sortedBy } from '../util/collections.js';
+import { isClusterWidePolicy } from './layers.js';
 import { comparedPart, isFluxKustomization, meaningOf } from './meaning.js';
 import { isPolicy } from './policy.js';
 import type { Circle, Field, Item, Meaning, Member } from './types.js';
@@ -30,9 +31,11 @@ export type Row<T extends Item = Item> = readonly [Holding<T>, ...Holding<T>[]];
 const DIALECTS: readonly string[] = ['CiliumNetworkPolicy', 'NetworkPolicy'];
 
 /** It is part of a fact's key, which has no room for white space, and in which `#` has a meaning. */
-function idOf({ group, kind, namespace, name }: Item, circle: Circle, dialect: string | undefined): string {
+function idOf(item: Item, circle: Circle, dialect: string | undefined): string {
+  const { group, kind, namespace, name } = item;
   const sort = kind === dialect ? 'Policy' : [kind, group].filter(Boolean).join('.');
-  const place = namespace === undefined || namespace === circle.namespace ? [] : [namespace];
+  const place =
+    namespace === undefined || namespace === circle.namespace || isClusterWidePolicy(item) ? [] : [namespace];
   return [sort, ...place, name].join('/').replace(/[\s%#]/g, encodeURIComponent);
 }
 

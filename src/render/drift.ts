@@ -14,7 +14,8 @@ export function isDeclared({ why }: Difference): boolean {
 
 /** With a digit in front, which orders the groups. */
 function headingOf(why: Why | undefined): string {
-  const owner = why?.app ?? 'the namespace';
+  const owner =
+    why?.app ?? (why?.cluster === undefined ? `the namespace ${why?.namespace}` : `the cluster ${why.cluster}`);
   switch (why?.cause) {
     case 'override':
       return `1Override of ${owner}: ${why.reason}`;

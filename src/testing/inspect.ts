@@ -1,5 +1,6 @@
 import { driftIn, platformDifferencesIn } from '../analysis/drift/drift.js';
 import { editedByHand } from '../analysis/drift/rules.js';
+import type { Difference } from '../analysis/drift/types.js';
 import { isDeclared } from '../analysis/input/facts.js';
 import { quote, suggest } from '../diagnostics/wording.js';
 import type { Fleet } from '../model/fleet.js';
@@ -29,6 +30,11 @@ export interface InspectedFleet {
   assertDenied(from: string, to: string, port?: number | string): void;
 }
 
+/** Derived rules, and each cluster's own names, come and go with changes that are made alike. */
+function isChosen({ why }: Difference): boolean {
+  return why?.cause !== 'identity' && !why?.isDerived;
+}
+
 function differencesIn({ snapshot, files }: Tree): string {
   const { differences, diagnostics } = driftIn(snapshot, files);
   const paragraph = (heading: string, lines: readonly string[]): string[] =>
@@ -40,8 +46,11 @@ function differencesIn({ snapshot, files }: Tree): string {
       'Edited by hand',
       edits.map(({ message }) => `  ${printable(message)}`),
     ),
-    ...differencesAsText(differences, Infinity),
-    ...paragraph('Outside the namespaces', differenceLines(platformDifferencesIn(snapshot, files), Infinity)),
+    ...differencesAsText(differences.filter(isChosen), Infinity),
+    ...paragraph(
+      'Outside the namespaces',
+      differenceLines(platformDifferencesIn(snapshot, files).filter(isChosen), Infinity),
+    ),
   ];
   return paragraphs.length > 0 ? paragraphs.join('\n').trimEnd() : 'No differences.';
 }

@@ -21,6 +21,9 @@ export const SHARED = 'shared/';
 /** Starts the key of an object that differs between the clusters of a shared namespace. docs/drift.md has its form. */
 export const DIFFERS = 'differs/';
 
+/** The key of the version of the scheme by which those were spelt and digested. */
+export const DIFFERS_SCHEME = 'differs-scheme';
+
 /** The code of the rule whose waivers are recorded there. */
 export const UNDECLARED_DIFFERENCE = 'undeclared-difference';
 

@@ -181,11 +181,19 @@ describe('an app in one cluster', () => {
     ],
     [
       (files) => files.replacing(WEB, '  replicas: 1\n', ''),
-      'Deployment shop/web is not as the source gives it: in west it has lost a field, or several were edited.',
+      'Deployment shop/web is not as the source gives it: in west it has lost a field.',
     ],
     [
       (files) => files.replacing(POLICY, '"443"', '"22"'),
       'CiliumNetworkPolicy shop/app-web differs in egress to cidr:203.0.113.0/24: west has "TCP/22", but the source gives it another value.',
+    ],
+    [
+      (files) => files.replacing(POLICY, /113\.0\/24/g, '113.0/25'),
+      'CiliumNetworkPolicy shop/app-web differs in egress to cidr:203.0.113.0/25: west has "TCP/443", but the source gives it none. It stands in place of another rule.',
+    ],
+    [
+      (files) => files.replacing(WEB, 'replicas: 1', 'replicas: 5').replacing(WEB, ':1.0.0', ':2'),
+      'Deployment shop/web is not as the source gives it: in west more than one field differs.',
     ],
     [(files) => files.with(POLICY, ''), 'NetworkPolicy shop/app-web is missing from west.'],
     [
@@ -410,7 +418,7 @@ describe('the facts', () => {
     apiEndpoint: `172.16.${at}.1:6443`,
     apiServerAddresses: [`172.16.${at}.1`],
   });
-  const differing = (files: Files) => files.facts.split('\n').filter((line) => line.startsWith('* differs/'));
+  const differing = (files: Files) => files.facts.split('\n').filter((line) => /^\* differs\/\S+ \{/.test(line));
 
   test('are not needed for Cilium beside plain policies, which mean the same', () => {
     const clusters = [
@@ -437,7 +445,7 @@ describe('the facts', () => {
     const version = (tag: number) => {
       const db = app({ name: 'db', namespace: shop, image, ports: { sql: 5430 + tag }, share: 'local-first' });
       const overrides = [{ clusters: [west], reason: 'Smaller site', replicas: 2 }];
-      const extra = app({ name: `extra-${tag}`, namespace: shop, image, calls: [db, world(440 + tag)] });
+      const extra = app({ name: 'extra', namespace: shop, image, calls: [db, world(440 + tag)] });
       return webWith({ image: `web:${tag}`, replicas: 3, overrides, calls: [db] }, db, extra, mesh);
     };
     expect(differing(version(1))).toHaveLength(2);
@@ -451,7 +459,7 @@ describe('the facts', () => {
       );
     const [before, after] = [version(1), version(2)];
     const marks = before.map((line, at) => (line === after[at] ? '.' : 'x')).join('');
-    expect(marks).toMatch(/^\.x\.x\.x\.+$/);
+    expect(marks).toMatch(/^(?:\.+x){3}\.+$/);
   });
 
   test('give the reason of an override that adds a call, but never its peer or port', () => {

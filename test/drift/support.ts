@@ -69,7 +69,7 @@ export class Files {
 
   /** As a version of Sitewright that recorded no differences would have left it. */
   unrecorded(): Files {
-    return this.with(FACTS_FILE, this.facts.replace(/^\* (?:differs|shared)\/.*\n/gm, ''));
+    return this.with(FACTS_FILE, this.facts.replace(/^\* (?:differs|shared)\b.*\n/gm, ''));
   }
 
   replacing(path: string, old: string | RegExp, fresh: string): Files {

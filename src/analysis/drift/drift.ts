@@ -1,11 +1,14 @@
+import type { Diagnostic } from '../../diagnostics/diagnostic.js';
+import { FACTS_FILE } from '../../tree/facts.js';
 import type { FileSet, Snapshot } from '../input/types.js';
 import { MAKE_ALIKE, RECORD_FIRST } from './hints.js';
 import { absenceOf } from './parts.js';
 import { Placement } from './placement.js';
 import { compareRecorded } from './recorded.js';
 import { Reporter } from './reporter.js';
-import { undeclaredDifference } from './rules.js';
+import { staleRecords, undeclaredDifference } from './rules.js';
 import { Scopes } from './scopes.js';
+import { withSecretsHidden } from './secrets.js';
 import { withStrayFiles } from './stray-files.js';
 import type { Comparison, Difference } from './types.js';
 import { compareUnrecorded } from './unrecorded.js';
@@ -15,6 +18,16 @@ export interface Drift extends Comparison {
   readonly compared: readonly { readonly namespace: string; readonly clusters: readonly string[] }[];
 }
 
+function staleRecordsIn({ label }: Snapshot, files: FileSet): Diagnostic {
+  return {
+    code: staleRecords.code,
+    severity: staleRecords.severity,
+    message: `Another version of Sitewright recorded the differences in ${label}, so it is compared without them, and an override counts as undeclared.`,
+    hint: 'Run "sitewright synth" to record them again, or use the version that wrote the tree.',
+    position: { file: files.locate(FACTS_FILE), line: 1, column: 1 },
+  };
+}
+
 /** `snapshot` is read from `files`, and has no errors. Throws an `UnreadableInput` for damaged facts. */
 export function driftIn(snapshot: Snapshot, files: FileSet): Drift {
   const scopes = new Scopes(snapshot, files);
@@ -22,7 +35,7 @@ export function driftIn(snapshot: Snapshot, files: FileSet): Drift {
   const shared = all.filter(({ circle }) => circle.members.length > 1);
   const blame = { rule: undeclaredDifference, hint: snapshot.isGenerated ? RECORD_FIRST : MAKE_ALIKE };
   let placement: Placement | undefined;
-  const results = shared.map((scope) => {
+  const results = [...shared, ...scopes.clusterWide()].map((scope) => {
     const reporter = new Reporter(scope, files);
     if (scope.records) compareRecorded(scope.records, reporter);
     else compareUnrecorded((placement ??= new Placement(snapshot.clusters)), reporter, blame);
@@ -42,10 +55,14 @@ export function driftIn(snapshot: Snapshot, files: FileSet): Drift {
       ),
       ...results.flatMap(({ differences }) => differences),
     ],
-    diagnostics: [
-      ...results.flatMap(({ diagnostics }) => diagnostics),
-      ...withStrayFiles(snapshot.notices, shared, files),
-    ],
+    diagnostics: withSecretsHidden(
+      [
+        ...(scopes.hasStaleRecords ? [staleRecordsIn(snapshot, files)] : []),
+        ...results.flatMap(({ diagnostics }) => diagnostics),
+        ...withStrayFiles(snapshot.notices, shared, files),
+      ],
+      files,
+    ),
   };
 }
 

@@ -12,11 +12,15 @@ export const RECORD_FIRST =
 
 export const MAKE_ALIKE = 'Make them alike, or leave the files out with --exclude if the difference is meant.';
 
-export function declareHint({ cause, app }: Why, namespace: string): string {
+export function declareHint({ cause, app, namespace, cluster }: Why): string {
+  const waive = `say why in its waive: { '${undeclaredDifference.code}': 'why' }`;
+  if (cluster !== undefined) {
+    return `The constructs of the cluster ${quote(cluster)} reach into a namespace that it shares. Give the other clusters the same, or ${waive}.`;
+  }
   const owner = app === undefined ? `the namespace ${quote(namespace)}` : `the app ${quote(app)}`;
   const [source, fix] =
     cause === 'manifests'
       ? [`The manifests of ${owner} differ between its clusters`, 'Give all the same files']
       : [`The constructs of ${owner} depend on the cluster`, 'Make them alike'];
-  return `${source}. ${fix}, or say why in its waive: { '${undeclaredDifference.code}': 'why' }.`;
+  return `${source}. ${fix}, or ${waive}.`;
 }

@@ -1,5 +1,6 @@
 import type { Position } from '../../diagnostics/position.js';
 import type { PropPath } from '../../diagnostics/rule.js';
+import { isClusterWidePolicy } from '../../differences/layers.js';
 import { isSecret } from '../../differences/meaning.js';
 import type { Why } from '../../differences/records.js';
 import { clustersOf } from '../../differences/rows.js';
@@ -73,7 +74,9 @@ export function campsOf(row: readonly Held[], { keys }: Part): [Held, ...Held[]]
 /** Such as `Deployment shop/web`. Policies of both dialects give `NetworkPolicy`. */
 export function describeRow(row: readonly Held[]): string {
   const kinds = sortedUnique(row.map(({ item }) => item.kind));
-  const names = sortedUnique(row.map(({ item }) => pathOf(item.namespace, item.name)));
+  const names = sortedUnique(
+    row.map(({ item }) => pathOf(isClusterWidePolicy(item) ? undefined : item.namespace, item.name)),
+  );
   return `${kinds.at(-1)} ${names.join(' or ')}`;
 }
 

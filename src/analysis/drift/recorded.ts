@@ -1,9 +1,11 @@
 import { quote, sentenceList } from '../../diagnostics/wording.js';
+import { CLUSTER_WIDE } from '../../differences/layers.js';
 import { isSecret } from '../../differences/meaning.js';
-import { isAsRecorded, isRecordedIn, isUndeclared, recordedText } from '../../differences/records.js';
+import { isPolicy } from '../../differences/policy.js';
+import { isAsRecorded, isRecordedIn, isUndeclared, recordedText, whyIn } from '../../differences/records.js';
 import type { FieldRecord, ObjectRecord, Why } from '../../differences/records.js';
 import { clustersOf, differingKeys, rowsOf } from '../../differences/rows.js';
-import { editIn, sealOf } from '../../differences/seal.js';
+import { editIn, sealOf, type Edit } from '../../differences/seal.js';
 import { canonicalJson } from '../../differences/spelling.js';
 import type { Field } from '../../differences/types.js';
 import { groupBy, sortedUnique } from '../../util/collections.js';
@@ -18,10 +20,8 @@ import { contrast } from './wording.js';
 
 const EDITED: Blame = { rule: editedByHand, hint: UNDO_EDIT };
 
-function blameFor(why: Why, { scope }: Reporter): Blame | undefined {
-  return isUndeclared(why.cause)
-    ? { rule: undeclaredDifference, hint: declareHint(why, scope.circle.namespace) }
-    : undefined;
+function blameFor(why: Why): Blame | undefined {
+  return isUndeclared(why.cause) ? { rule: undeclaredDifference, hint: declareHint(why) } : undefined;
 }
 
 function describeEdit(held: Held, key: string, record: FieldRecord, path: string): string {
@@ -53,17 +53,27 @@ function checkFields(
   }
 }
 
+function describeBrokenSeal(held: Held, { sort, at }: Edit): string {
+  const [object, cluster] = [describeRow([held]), held.member.name];
+  if (!at) {
+    const part = isPolicy(held.item) ? 'rule or field' : 'field';
+    const what = sort === 'removed' ? `it has lost a ${part}` : `more than one ${part} differs`;
+    return `${object} is not as the source gives it: in ${cluster} ${what}.`;
+  }
+  const { text = canonicalJson(at.value), rule } = at as Partial<Field>;
+  const [has] = contrast([text], isSecret(held.item));
+  const gives = sort === 'changed' ? 'another value' : 'none';
+  const instead = sort === 'replaced' ? ` It stands in place of another ${rule ? 'rule' : 'field'}.` : '';
+  return `${object} differs in ${at.path}: ${cluster} has ${has}, but the source gives it ${gives}.${instead}`;
+}
+
 function checkSeal(held: Held, seal: string, reporter: Reporter): void {
   if (sealOf(held.meaning) === seal) return;
-  const [edit, object, cluster] = [editIn(held.meaning, seal), describeRow([held]), held.member.name];
-  const text = edit && ((edit.at as Partial<Field>).text ?? canonicalJson(edit.at.value));
-  const [has] = contrast([text], isSecret(held.item));
+  const edit = editIn(held.meaning, seal);
   reporter.report({
     ...EDITED,
-    message: edit
-      ? `${object} differs in ${edit.at.path}: ${cluster} has ${has}, but the source gives it ${edit.isAdded ? 'none' : 'another value'}.`
-      : `${object} is not as the source gives it: in ${cluster} it has lost a field, or several were edited.`,
-    position: held.item.positionOf(edit?.at.at),
+    message: describeBrokenSeal(held, edit),
+    position: held.item.positionOf(edit.at?.at),
     isSecret: isSecret(held.item),
   });
 }
@@ -72,7 +82,7 @@ function checkSeal(held: Held, seal: string, reporter: Reporter): void {
 function describeId(id: string, namespace: string): string {
   const [sort = '', ...name] = id.split('/');
   const kind = sort === 'Policy' ? 'NetworkPolicy' : sort.replace(/\..*/, '');
-  return `${kind} ${[...(name.length === 1 && kind !== 'Namespace' ? [namespace] : []), ...name].join('/')}`;
+  return `${kind} ${[...(name.length === 1 && kind !== 'Namespace' && namespace !== CLUSTER_WIDE ? [namespace] : []), ...name].join('/')}`;
 }
 
 /** Gives the objects that are where the compiler put them. `clusters` are those that still have the namespace. */
@@ -93,13 +103,13 @@ function checkPresence(
   }
   for (const held of row.filter((each) => !kept.includes(each))) {
     const message = `${describeRow([held])} is in ${held.member.name}, but the source gives it only to ${sentenceList(record.in ?? [])}.`;
-    reporter.report({ ...EDITED, message, position: held.item.positionOf() });
+    reporter.report({ ...EDITED, message, position: held.item.positionOf(), isSecret: isSecret(held.item) });
   }
-  const { cause, app, reason } = record;
+  const { cause } = record;
   if (cause && kept.length > 0) {
     const lacking = clusters.filter((name) => !expected.includes(name));
-    const why = { cause, app, reason };
-    reporter.absence(kept, lacking, why, lacking.length > 0 ? blameFor(why, reporter) : undefined);
+    const why = whyIn({ ...record, cause });
+    reporter.absence(kept, lacking, why, lacking.length > 0 ? blameFor(why) : undefined);
   }
   return kept;
 }
@@ -112,18 +122,20 @@ function checkObject(row: readonly Held[], record: ObjectRecord, reporter: Repor
   }
   const whyOf = (key: string): Why | undefined => {
     const found = records.get(key);
-    return found && { cause: found.cause, app: found.app, reason: found.reason };
+    return found && whyIn(found);
   };
   for (const keys of groupBy(differingKeys(row), (key) => JSON.stringify(whyOf(key))).values()) {
     const why = whyOf(keys[0]);
-    reporter.fields(row, keys, why, why ? blameFor(why, reporter) : EDITED);
+    reporter.fields(row, keys, why, why ? blameFor(why) : EDITED);
   }
 }
 
 /** One finding for a cluster that has lost a namespace's whole layer, and not one for each object. Gives the others. */
 function clustersWithLayer(records: ReadonlyMap<string, ObjectRecord>, reporter: Reporter): string[] {
   const { circle, holdings } = reporter.scope;
-  const inLayers = holdings.filter(({ item }) => item.path.split('/')[1] === 'namespaces');
+  const inLayers = holdings.filter(
+    ({ item }) => item.path.split('/', 3).slice(1).join('/') === `namespaces/${circle.namespace}`,
+  );
   return circle.members.flatMap(({ name }) => {
     if (inLayers.some(({ member }) => member.name === name)) return [name];
     const owed = inLayers.filter(({ id }) => records.get(id)?.in?.includes(name) ?? true);

@@ -1,6 +1,7 @@
 import type { Position } from '../../diagnostics/position.js';
 import type { Rule } from '../../diagnostics/rule.js';
 import { sentenceList } from '../../diagnostics/wording.js';
+import { isSecret } from '../../differences/meaning.js';
 import type { Why } from '../../differences/records.js';
 import { clustersOf } from '../../differences/rows.js';
 import type { FileSet } from '../input/types.js';
@@ -29,8 +30,8 @@ export class Reporter {
     private readonly files: FileSet,
   ) {}
 
-  report({ rule: { code, severity }, isSecret, ...rest }: Finding): void {
-    this.result.diagnostics.push({ code, severity, ...rest, ...(isSecret && { hidesSource: true }) });
+  report({ rule: { code, severity }, isSecret: hides, ...rest }: Finding): void {
+    this.result.diagnostics.push({ code, severity, ...rest, ...(hides && { hidesSource: true }) });
   }
 
   /** Without `blame`, the difference is only listed. */
@@ -61,7 +62,7 @@ export class Reporter {
     const places = [first.item.positionOf(), this.placeIn(lacking[0] ?? '', first)];
     const [position = first.item.positionOf(), other] = row.length > lacking.length ? places.reverse() : places;
     const message = `${object} is in ${sentenceList(clustersOf(row))}, and not in ${sentenceList(lacking)}.`;
-    this.report({ ...blame, message, position, other });
+    this.report({ ...blame, message, position, other, isSecret: isSecret(first.item) });
   }
 
   /** Where a cluster would have an object: in the like of another's file, or else in the nearest folder. */

@@ -32,4 +32,14 @@ export const assumedPlacement: Rule = {
   },
 };
 
-export const driftRules: readonly Rule[] = [undeclaredDifference, editedByHand, assumedPlacement];
+export const staleRecords: Rule = {
+  code: 'stale-records',
+  severity: 'warning',
+  why: 'The records of differences hold digests, which another version of Sitewright may take in another way. Held against them, an untouched tree would look edited.',
+  example: {
+    wrong: 'After an upgrade, `sitewright drift` reads a tree that the version before wrote.',
+    right: 'Run `sitewright synth`, and commit the tree.',
+  },
+};
+
+export const driftRules: readonly Rule[] = [undeclaredDifference, editedByHand, assumedPlacement, staleRecords];

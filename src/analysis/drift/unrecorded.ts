@@ -1,3 +1,4 @@
+import { STAND_IN } from '../../differences/meaning.js';
 import { keysThatMustDiffer, namedApart } from '../../differences/must-differ.js';
 import { clustersOf, differingKeys, rowsOf, type Row } from '../../differences/rows.js';
 import { groupBy } from '../../util/collections.js';
@@ -13,9 +14,6 @@ const ASSUMED: Blame = {
   hint: 'That is taken to be meant, so its other objects and the rules that name it are set aside. If it is not, add the app there.',
 };
 
-/** How Cilium is told that a Service only stands for pods in other clusters. */
-const STAND_IN = 'metadata.annotations["service.cilium.io/shared"]';
-
 function compareFields(row: Row<Manifest>, placement: Placement, reporter: Reporter, blame: Blame | undefined): void {
   const [keys, clusters] = [differingKeys(row), clustersOf(row)];
   const mustDiffer = keysThatMustDiffer(row, keys);
@@ -28,7 +26,12 @@ function compareFields(row: Row<Manifest>, placement: Placement, reporter: Repor
   const causeOf = (key: string): 'identity' | 'placement' | undefined =>
     followsPlacement(key) ? 'placement' : mustDiffer.has(key) ? 'identity' : undefined;
   for (const [cause, own] of groupBy(keys, causeOf))
-    reporter.fields(row, own, cause && { cause }, cause ? undefined : blame);
+    reporter.fields(
+      row,
+      own,
+      cause && { cause, isDerived: cause === 'placement' || undefined },
+      cause ? undefined : blame,
+    );
 }
 
 /** Without `blame`, differences are only listed. */

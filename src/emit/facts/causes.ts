@@ -1,44 +1,40 @@
 import type { Subject } from '../../diagnostics/rule.js';
 import { keysThatMustDiffer } from '../../differences/must-differ.js';
+import { STAND_IN } from '../../differences/meaning.js';
 import type { Why } from '../../differences/records.js';
 import { differingKeys, type Holding, type Row } from '../../differences/rows.js';
-import type { Item } from '../../differences/types.js';
-import type { App, Namespace, Policy } from '../../plan/types.js';
+import { isSystemNamespace } from '../../plan/namespaces.js';
+import type { Flow, Plan } from '../../plan/types.js';
 import { UNDECLARED_DIFFERENCE } from '../../tree/facts.js';
 import { groupBy } from '../../util/collections.js';
-import type { Entry } from '../layer.js';
-import { callingOverride, overrideReason } from './overrides.js';
-
-/** An object of a namespace's layer, with what the compiler knows of it. */
-export interface Written extends Item, Pick<Entry, 'app' | 'origin'> {
-  /** What a policy was written from. */
-  readonly policy: Policy | undefined;
-}
-
-/** Undefined for what the compiler wrote. Empty for the namespace's own constructs. */
-export function authorOf({ origin, app }: Written): string | undefined {
-  return origin === 'compiler' ? undefined : (app?.name ?? '');
-}
+import { callingOverride, flowsBehind, overrideReason } from './overrides.js';
+import { pinnedFlowsOf } from './pins.js';
+import { A_CLUSTER, authorOf, type Written } from './written.js';
 
 const PLACEMENT: Why = { cause: 'placement' };
+const DERIVED: Why = { cause: 'placement', isDerived: true };
 
-/** Says why the objects of one namespace differ. All that the compiler wrote follows from something declared. */
+/** Says why objects differ between clusters. All that the compiler wrote follows from something declared. */
 export class Causes {
   /** The declarations whose waiver has covered a difference. */
   readonly waived = new Set<Subject>();
+  private pinned: ReadonlySet<Flow> | undefined;
 
-  constructor(private readonly namespace: Namespace) {}
+  constructor(private readonly plan: Plan) {}
 
-  /** For an object that some cluster of the namespace lacks. */
+  /** For an object that some cluster of the circle lacks. */
   ofAbsence(row: Row<Written>): Why {
-    const has = (name: string): boolean => row.some(({ member }) => member.name === name);
-    const owing = row.find(
-      ({ item }) => item.origin !== 'compiler' && !(item.app ?? this.namespace).clusters.every(({ name }) => has(name)),
-    );
-    if (owing) return this.ofUser(owing.item);
+    const lacking = row[0].circle.members.filter((each) => !row.some(({ member }) => member === each));
+    const isOwed = ({ app, home }: Written): boolean =>
+      (app ?? home ?? this.plan).clusters.some(({ name }) => lacking.some((each) => each.name === name));
+    const owing = row.filter(({ item }) => item.origin !== 'compiler' && isOwed(item));
+    if (owing[0]) return this.ofUser([owing[0], ...owing.slice(1)]);
     const { item } = row[0];
-    const isWhereAppIs = item.app?.clusters.every(({ name }) => has(name));
-    return (isWhereAppIs ? undefined : this.ofOverride(item, '')) ?? PLACEMENT;
+    if (!isOwed(item)) return PLACEMENT;
+    const flows = row
+      .flatMap((each) => Object.values(each.item.policy?.rules ?? {}).flat())
+      .flatMap((rule) => rule.flows);
+    return this.ofOverride(item, '') ?? (item.policy ? this.ofFlows(flows) : PLACEMENT);
   }
 
   ofFields(row: Row<Written>, keys: readonly string[]): Map<string, Why> {
@@ -46,26 +42,48 @@ export class Causes {
     const causes = new Map<string, Why>();
     for (const key of keys) {
       const held = row.find((holding) => holding.field(key)) ?? row[0];
-      const override = this.ofCalls(row, key) ?? this.ofOverride(held.item, held.field(key)?.path ?? key);
-      causes.set(key, override ?? (mustDiffer.has(key) && !held.field(key)?.rule ? { cause: 'identity' } : PLACEMENT));
+      const [field, flows] = [held.field(key), flowsBehind(row, key)];
+      const override = this.ofCalls(flows) ?? this.ofOverride(held.item, field?.path ?? key);
+      if (override) causes.set(key, override);
+      else if (mustDiffer.has(key) && !field?.rule) causes.set(key, { cause: 'identity' });
+      else causes.set(key, held.item.policy || key === STAND_IN ? this.ofFlows(flows) : PLACEMENT);
     }
-    // Only what one function or one app's files gave in several clusters is meant to be alike.
-    for (const [author, own] of groupBy<Holding<Written>, unknown>(row, ({ item }) => authorOf(item))) {
+    // Only what one function or one app's files gave in several clusters is meant to be alike. A cluster's constructs
+    // have no say in where apps run, so theirs is held against anyone's.
+    const ofClusters = row.filter(({ item }) => authorOf(item) === A_CLUSTER);
+    const authorIn = ({ item }: Holding<Written>): unknown => (ofClusters.length > 0 ? A_CLUSTER : authorOf(item));
+    for (const [author, own] of groupBy(row, authorIn)) {
       if (author === undefined) continue;
       const differing = differingKeys(own);
       const setAside = keysThatMustDiffer(own, differing);
+      const [first = own[0], ...rest] = ofClusters;
       for (const key of differing)
-        causes.set(key, setAside.has(key) ? { cause: 'identity' } : this.ofUser(own[0].item));
+        causes.set(key, setAside.has(key) ? { cause: 'identity' } : this.ofUser([first, ...rest]));
     }
     return causes;
   }
 
-  private ofUser({ app, origin }: Written): Why {
-    const owner: App | Namespace = app ?? this.namespace;
-    const waiver = owner.waivers?.get(UNDECLARED_DIFFERENCE);
-    if (!waiver) return { cause: origin === 'manifests' ? 'manifests' : 'constructs', app: app?.id };
-    this.waived.add(owner);
-    return { cause: 'waiver', app: app?.id, reason: waiver.reason };
+  /** A flow that is pinned to a cluster is a decision about that cluster. Any other rule follows from the rest. */
+  private ofFlows(flows: readonly Flow[]): Why {
+    return flows.some((flow) => (this.pinned ??= pinnedFlowsOf(this.plan)).has(flow)) ? PLACEMENT : DERIVED;
+  }
+
+  /** The waiver of any of their owners will do. */
+  private ofUser(holdings: Row<Written>): Why {
+    const claims = holdings.map(({ item }) => {
+      const owner = item.app ?? item.home ?? item.cluster;
+      return { item, owner, waiver: owner.waivers?.get(UNDECLARED_DIFFERENCE) };
+    });
+    const waiving = claims.filter(({ waiver }) => waiver);
+    const [{ item: first, circle }] = holdings;
+    // A cluster is set up in its system namespaces, even if apps of the fleet run there too.
+    const isClustersOwn = authorOf(first) === A_CLUSTER && isSystemNamespace(circle.namespace);
+    if (isClustersOwn && waiving.length === 0) return PLACEMENT;
+    for (const { owner } of waiving) this.waived.add(owner);
+    const { app, home, cluster, origin } = (waiving[0] ?? holdings[0]).item;
+    const owner = app ? { app: app.id } : home ? { namespace: home.name } : { cluster: cluster.name };
+    if (waiving[0]) return { cause: 'waiver', ...owner, reason: waiving[0].waiver?.reason };
+    return { cause: origin === 'manifests' ? 'manifests' : 'constructs', ...owner };
   }
 
   private ofOverride(item: Written, path: string): Why | undefined {
@@ -73,8 +91,8 @@ export class Causes {
     return reason === undefined ? undefined : { cause: 'override', app: item.app?.id, reason };
   }
 
-  private ofCalls(row: Row<Written>, key: string): Why | undefined {
-    const found = callingOverride(row, key, ({ policy }, direction) => policy?.rules[direction] ?? []);
+  private ofCalls(flows: readonly Flow[]): Why | undefined {
+    const found = callingOverride(flows);
     return found && { cause: 'override', app: found.app.id, reason: found.reason };
   }
 }

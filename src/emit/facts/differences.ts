@@ -1,52 +1,18 @@
 import type { Subject } from '../../diagnostics/rule.js';
-import { namespaceAppliedBy } from '../../differences/layers.js';
-import { fleetRangesOf, memberOf } from '../../differences/members.js';
+import { CLUSTER_WIDE, joined, sharedBy } from '../../differences/layers.js';
+import { fleetRangesOf } from '../../differences/members.js';
 import { namedApart } from '../../differences/must-differ.js';
-import { isPolicy } from '../../differences/policy.js';
-import { CONTENT, fieldRecordOf, type ObjectRecord } from '../../differences/records.js';
+import { BRACKETS, CONTENT, fieldRecordOf, NO_APP, SCHEME, type ObjectRecord } from '../../differences/records.js';
 import { clustersOf, differingKeys, holdingsOf, rowsOf, type Row } from '../../differences/rows.js';
 import { sealOf } from '../../differences/seal.js';
-import type { Circle, Item, Member } from '../../differences/types.js';
-import type { Placement } from '../../plan/types.js';
-import { differsPrefix, SHARED, WHOLE_FLEET, type Fact } from '../../tree/facts.js';
-import { groupBy, sortedBy } from '../../util/collections.js';
+import type { Circle } from '../../differences/types.js';
+import type { App } from '../../plan/types.js';
+import { DIFFERS_SCHEME, differsPrefix, SHARED, WHOLE_FLEET, type Fact } from '../../tree/facts.js';
+import { groupBy, isDefined, sortedBy } from '../../util/collections.js';
 import type { ClusterOutput } from '../emit.js';
-import { factsOf } from '../facts.js';
-import { entriesOf, type Entry } from '../layer.js';
-import { groupOf } from '../objects.js';
-import { authorOf, Causes, type Written } from './causes.js';
-
-/** A namespace in one cluster. */
-interface Side {
-  readonly placement: Placement;
-  readonly member: Member;
-  items(): Written[];
-}
-
-function itemOf({ object }: Entry): Item {
-  const { name, namespace } = object.metadata;
-  return { group: groupOf(object), kind: object.kind, name, namespace, body: object };
-}
-
-function sidesOf({ plan, placements, layers, roots }: ClusterOutput, member: Member): Side[] {
-  const layersOf = groupBy(layers, ({ section, name }) => (section === 'namespaces' ? name : undefined));
-  const rootsOf = groupBy(
-    roots.flatMap(({ entries }) => entries),
-    (entry) => namespaceAppliedBy(itemOf(entry)),
-  );
-  return placements.map((placement) => {
-    const { name } = placement.namespace;
-    const items = (): Written[] => {
-      const policies = new Map(plan.policies.get(placement)?.map((policy) => [policy.name, policy]));
-      return [...(rootsOf.get(name) ?? []), ...entriesOf(layersOf.get(name) ?? [])].map((entry) => {
-        const [item, { app, origin }] = [itemOf(entry), entry];
-        const policy = origin === 'compiler' && isPolicy(item) ? policies.get(item.name) : undefined;
-        return { ...item, app, origin, policy };
-      });
-    };
-    return { placement, member, items };
-  });
-}
+import { Causes } from './causes.js';
+import { sideOf, type Side } from './sides.js';
+import { authorOf, type Written } from './written.js';
 
 function factsOfRow(key: string, row: Row<Written>, causes: Causes): Fact[] {
   const [first] = row;
@@ -67,10 +33,42 @@ function factsOfRow(key: string, row: Row<Written>, causes: Causes): Fact[] {
   ];
 }
 
-function factsOfCircle(sides: readonly Side[], circle: Circle, causes: Causes, prefix: string): Fact[] {
-  const holdings = sides.flatMap((side) => holdingsOf(side.items(), side.member, circle));
+/** `apps` are those of the namespace. Another's may have objects in it too. */
+function factsOfCircle(
+  sides: readonly Side[],
+  circle: Circle,
+  apps: readonly App[],
+  causes: Causes,
+  prefix: string,
+): Fact[] {
+  const holdings = sides.flatMap(({ byNamespace, member }) =>
+    holdingsOf(byNamespace.get(circle.namespace) ?? [], member, circle),
+  );
+  const prefixOf = (app: App | undefined): string => {
+    const name = app && (app.id === `${circle.namespace}/${app.name}` ? app.name : app.id.replace('/', '.'));
+    return `${prefix}${name ?? NO_APP}/`;
+  };
+  const brackets = [...new Set([...apps, ...holdings.map(({ item }) => item.app).filter(isDefined)])].flatMap((app) =>
+    Object.entries(BRACKETS).map(([value, id]) => ({ scope: WHOLE_FLEET, key: prefixOf(app) + id, value })),
+  );
   const rowIds = namedApart(holdings, authorOf);
-  return [...rowsOf(holdings, (each) => rowIds.get(each))].flatMap(([id, row]) => factsOfRow(prefix + id, row, causes));
+  const rows = [...rowsOf(holdings, (each) => rowIds.get(each))];
+  return [...brackets, ...rows.flatMap(([id, row]) => factsOfRow(prefixOf(row[0].item.app) + id, row, causes))];
+}
+
+/** For each name that several clusters have, the clusters of each namespace of that name, without guests. */
+function hostsByName(outputs: readonly ClusterOutput[]): Map<string, string[][]> {
+  const placements = sortedBy(outputs, ({ cluster }) => cluster.name).flatMap((output) => output.placements);
+  const shared = [...groupBy(placements, ({ namespace }) => namespace.name)].filter(([, { length }]) => length > 1);
+  return new Map(
+    shared.map(([name, namesakes]) => {
+      const groups = groupBy(
+        namesakes.filter(({ guest }) => !guest),
+        ({ namespace }) => namespace,
+      );
+      return [name, [...groups.values()].map((group) => group.map(({ cluster }) => cluster.name))];
+    }),
+  );
 }
 
 export interface Differences {
@@ -81,33 +79,33 @@ export interface Differences {
 
 /**
  * Every difference between the clusters of a shared namespace, with its cause. `drift` loads no source, and takes any
- * other for a hand edit. What is alike leaves no trace here, so a change made in all clusters changes no fact.
+ * other for a hand edit. What is alike leaves no record, so an app that changes in all clusters changes no fact.
  */
 export function differenceFactsOf(outputs: readonly ClusterOutput[]): Differences {
-  const clusters = sortedBy(outputs, ({ cluster }) => cluster.name).map((output) => {
-    const own = new Map(factsOf(output).map(({ key, value }) => [key, value]));
-    const member = memberOf(output.cluster.name, own, output.entries.map(itemOf));
-    return { member, sides: sidesOf(output, member) };
-  });
-  const fleetRanges = fleetRangesOf(clusters.map(({ member }) => member));
-  const byName = groupBy(
-    clusters.flatMap(({ sides }) => sides),
-    ({ placement }) => placement.namespace.name,
+  const hosts = hostsByName(outputs);
+  const plan = outputs[0]?.plan;
+  if (!plan || hosts.size === 0) return { facts: [], waived: [] };
+  const sides = new Map(
+    outputs.map((output) => [output.cluster.name, sideOf(output, sharedBy(output.cluster.name, hosts))]),
   );
-  const [facts, waived]: [Fact[][], Subject[]] = [[], []];
-  for (const [name, namesakes] of byName) {
-    if (namesakes.length < 2) continue;
-    const hosts = namesakes.filter(({ placement }) => !placement.guest);
-    const groups = [...groupBy(hosts, ({ placement }) => placement.namespace)];
-    const value = groups.map(([, sides]) => sides.map(({ member }) => member.name));
-    facts.push([{ scope: WHOLE_FLEET, key: SHARED + name, value }]);
-    for (const [namespace, sides] of groups.filter(([, { length }]) => length > 1)) {
-      const circle = { namespace: name, members: sides.map(({ member }) => member), fleetRanges };
-      const causes = new Causes(namespace);
-      const prefix = differsPrefix(name, groups.length > 1 ? sides[0].member.name : undefined);
-      facts.push(factsOfCircle(sides, circle, causes, prefix));
-      waived.push(...causes.waived);
-    }
-  }
-  return { facts: facts.flat(), waived };
+  const fleetRanges = fleetRangesOf([...sides.values()].map(({ member }) => member));
+  const appsOf = groupBy(plan.apps, ({ id }) => id.split('/')[0]);
+  const causes = new Causes(plan);
+  const records = [...hosts, [CLUSTER_WIDE, joined([...hosts.values()].flat())] as const].flatMap(([name, groups]) =>
+    groups
+      .filter(({ length }) => length > 1)
+      .flatMap((names) => {
+        const own = names.flatMap((each) => sides.get(each) ?? []);
+        const circle = { namespace: name, members: own.map(({ member }) => member), fleetRanges };
+        const apps = appsOf.get(name)?.filter(({ clusters }) => clusters.some((each) => names.includes(each.name)));
+        const prefix = differsPrefix(name, groups.length > 1 ? names[0] : undefined);
+        return factsOfCircle(own, circle, apps ?? [], causes, prefix);
+      }),
+  );
+  const facts = [
+    { scope: WHOLE_FLEET, key: DIFFERS_SCHEME, value: SCHEME },
+    ...[...hosts].map(([name, value]) => ({ scope: WHOLE_FLEET, key: SHARED + name, value })),
+    ...records,
+  ];
+  return { facts, waived: [...causes.waived] };
 }

@@ -4,6 +4,7 @@ import type { Override } from '../../model/app.js';
 import type { App, Flow, PolicyRule } from '../../plan/types.js';
 import { sortedUnique } from '../../util/collections.js';
 import { isPlainRecord, valueAt } from '../../util/records.js';
+import type { Written } from './written.js';
 
 // This only finds the reason to show beside a difference. What `drift` accepts is decided by the recorded values.
 
@@ -75,17 +76,18 @@ function declares({ clusters, calls = [], reason }: Override, flow: Flow, cluste
   return reaches && calls.some((call) => (valueAt(call, 'reason') ?? reason) === flow.reason);
 }
 
-/** The override whose `calls` gave a rule, at either end. `rulesOf` gives the rules that one policy was written from. */
-export function callingOverride<T extends Item>(
-  holdings: readonly Holding<T>[],
-  key: string,
-  rulesOf: (item: T, direction: 'ingress' | 'egress') => readonly PolicyRule[],
-): { app: App; reason: string | undefined } | undefined {
-  const flows = holdings.flatMap((holding) => {
+/** The flows behind a rule of a policy, in any cluster. */
+export function flowsBehind(holdings: readonly Holding<Written>[], key: string): Flow[] {
+  return holdings.flatMap((holding) => {
     const field = holding.field(key);
-    const rules = field?.rule ? rulesOf(holding.item, field.rule.direction).filter((each) => isAbout(each, field)) : [];
-    return rules.flatMap((rule) => rule.flows);
+    if (!field?.rule) return [];
+    const rules = holding.item.policy?.rules[field.rule.direction] ?? [];
+    return rules.filter((each) => isAbout(each, field)).flatMap((rule) => rule.flows);
   });
+}
+
+/** The override whose `calls` gave some of `flows`. */
+export function callingOverride(flows: readonly Flow[]): { app: App; reason: string | undefined } | undefined {
   const calls = flows.flatMap((flow) => {
     const { app, cluster } = flow.from.type === 'pods' ? flow.from : {};
     if (!app || !cluster) return [];
