@@ -70,7 +70,7 @@ class Widenings {
     const { direction, end } = first;
     const members = sentenceList(sortedUnique(covered.map(({ member }) => quote(member.name))));
     const ranges = sortedUnique(covered.flatMap((each) => each.ranges.map(({ text }) => text)));
-    const verb = direction === 'ingress' ? 'admits the pods' : 'can send to the pods or Services';
+    const verb = direction === 'ingress' ? 'can be called by the pods' : 'can send to the pods or Services';
     const message = `${nameOfEnd(end)} also covers addresses of ${members} (${ranges.join(', ')}), which the mesh ${quote(mesh.name)} knows only by address. So ${namesOf(covered.map(({ own }) => own))} ${verb} there on ${describeAccess(accessOf(flows[0]))}.`;
     const holes = ranges.map((text) => `.except('${text}')`).join('');
     const hint =

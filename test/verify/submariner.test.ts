@@ -60,7 +60,7 @@ describe('wider-than-declared', () => {
       );
     expect(messages(allow({ from: world(), to: 'shop/pay' }), allow({ from: 'shop/web', to: world(443) }))).toEqual([]);
     expect(messages(allow({ from: cidr('244.2.3.0/24'), to: 'shop/pay' }))).toEqual([
-      'cidr:244.2.3.0/24 also covers addresses of "west" (244.2.0.0/16), which the mesh "compass" knows only by address. So east/shop/pay admits the pods there on TCP/8080.',
+      'cidr:244.2.3.0/24 also covers addresses of "west" (244.2.0.0/16), which the mesh "compass" knows only by address. So east/shop/pay can be called by the pods there on TCP/8080.',
     ]);
   });
 
