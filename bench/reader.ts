@@ -13,6 +13,7 @@ const CASES: readonly (readonly [input: string, command: string])[] = [
   ['Fleet', 'flows base'],
   ['Fleet', 'flows base --format json'],
   ['Fleet', 'explain east/team-3/app-0 west/team-0/app-0 --path base'],
+  ['Fleet', 'drift base'],
   ['Fleet, one flow added', 'diff base head'],
   ['Open', 'flows open'],
   ['Tiered', 'flows tiered'],
