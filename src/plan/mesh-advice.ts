@@ -1,6 +1,6 @@
 import { overlaps } from '../net/addresses.js';
 import { pairs } from '../util/collections.js';
-import { valueAt } from '../util/records.js';
+import { declaresCilium } from './topology.js';
 import type { Cluster } from './types.js';
 
 const USES = ['podCidrs', 'serviceCidrs', 'nodeCidrs'] as const;
@@ -18,7 +18,7 @@ function overlapIn(clusters: readonly Cluster[], ...tolerated: readonly Use[]): 
 
 /** One sentence for the hint of a mesh that cannot work: the kind that would join these clusters as they are. */
 export function meshThatWouldWork(clusters: readonly Cluster[]): string {
-  const withCilium = clusters.filter(({ props }) => valueAt(props.cni, 'provider') === 'cilium');
+  const withCilium = clusters.filter(declaresCilium);
   const alone = 'leave them unmeshed, and publish across the sites with expose()';
   if (withCilium.length === 0) {
     return `As they are, submariner()${overlapIn(clusters, 'nodeCidrs') ? ' with Globalnet' : ''} can join these clusters.`;

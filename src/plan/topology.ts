@@ -4,6 +4,7 @@ import type { Declared } from '../model/read.js';
 import { clusterShape, linkShape, siteShape } from '../model/schema/fleet.js';
 import type { Source } from '../model/source.js';
 import { cidrsOf, outermost, parseEndpoint, type Family } from '../net/addresses.js';
+import { valueAt } from '../util/records.js';
 import { nameOf, Registry } from './registry.js';
 import type { Cluster, Link, Site, Topology } from './types.js';
 
@@ -52,6 +53,10 @@ function toCluster(declared: Declared<ClusterProps>, site: Site | undefined): Cl
       domain: dns.domain ?? 'cluster.local',
     },
   };
+}
+
+export function declaresCilium({ props }: Cluster): boolean {
+  return valueAt(props.cni, 'provider') === 'cilium';
 }
 
 /** The family of a Service that asks for none. Undefined where the cluster's ranges are not given. */

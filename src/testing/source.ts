@@ -10,8 +10,7 @@ import { quote } from '../diagnostics/wording.js';
 import type { Fleet } from '../model/fleet.js';
 import { isHandle } from '../model/handle.js';
 import { diagnosticsAsText } from '../render/diagnostics-text.js';
-import { FACTS_FILE } from '../tree/facts.js';
-import { FORMAT, FORMAT_FILE } from '../tree/records.js';
+import { asWritten } from '../tree/records.js';
 import { valueAt } from '../util/records.js';
 import { Failure } from './failure.js';
 
@@ -34,8 +33,7 @@ function compiled(root: Fleet): Tree {
   const { diagnostics, output } = compile(root, { today: new Date().toISOString().slice(0, 10), expiry: 'warning' });
   failOnErrors('The fleet does not compile.', diagnostics);
   if (!output) throw new Error('The compiler gave neither a tree nor an error.');
-  const records = [[FORMAT_FILE, `${FORMAT}\n`] as const, [FACTS_FILE, output.facts] as const];
-  const files = memoryFiles(new Map([...output.tree, ...records]), resolve('dist'), 'dist');
+  const files = memoryFiles(asWritten(output), resolve('dist'), 'dist');
   return {
     files,
     snapshot: readSnapshot(files, { cache: output.cache }),

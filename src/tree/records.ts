@@ -5,6 +5,7 @@ import { FACTS_FILE } from './facts.js';
 import type { OutputFolder } from './output-folder.js';
 import { whyNotOwnable } from './paths.js';
 import { damagedFileList, newerFormat, unsafeOutputPath } from './rules.js';
+import type { Publication, Tree } from './tree.js';
 import { CONFLICT_MARKER } from './yaml-text.js';
 
 export const RECORDS_FOLDER = '.sitewright';
@@ -30,6 +31,11 @@ export interface Records {
   /** With LF line ends, and empty if there is no such file. It decides no deletion, so damage to it stops nothing. */
   readonly factsText: string;
   readonly claims: readonly Claim[];
+}
+
+/** What the reader finds once `publication` is written: its files, and the records that mark a generated tree. */
+export function asWritten({ tree, facts }: Publication): Tree {
+  return new Map([...tree, [FORMAT_FILE, `${FORMAT}\n`], [FACTS_FILE, facts]]);
 }
 
 export function hashOf(content: string | Uint8Array): string {

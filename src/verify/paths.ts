@@ -1,9 +1,9 @@
 import type { Service } from '../analysis/fleet/services.js';
 import type { Enforcement } from '../analysis/flows/enforcement.js';
-import { backendsOf } from '../analysis/flows/service-ports.js';
+import { podsBehind } from '../analysis/flows/service-ports.js';
 import { tunnelBetween } from '../analysis/flows/tunnels.js';
 import { describeAccess } from '../analysis/sets/access.js';
-import { IdSet } from '../analysis/sets/id-set.js';
+import type { IdSet } from '../analysis/sets/id-set.js';
 import { rowOf, subtractRows } from '../analysis/sets/row.js';
 import { quote } from '../diagnostics/wording.js';
 import { nameOfEnd } from '../plan/ends.js';
@@ -25,12 +25,10 @@ function unexportedFinder(
   intent: Intent,
 ): (to: Pods, mesh: Plan['meshOf']) => string | undefined {
   const exported = new Map<Cluster, Readonly<Record<'plain' | 'headless', IdSet>>>();
-  const behind = ({ name }: Cluster, isMeant: (service: Service) => boolean): IdSet =>
-    IdSet.union(
-      (population.clusterNamed(name)?.services ?? []).flatMap((service) =>
-        service.serviceExport && isMeant(service) ? (backendsOf(service, name, population) ?? []) : [],
-      ),
-    );
+  const behind = ({ name }: Cluster, isMeant: (service: Service) => boolean): IdSet => {
+    const services = population.clusterNamed(name)?.services.filter((each) => each.serviceExport && isMeant(each));
+    return podsBehind(services ?? [], name, population);
+  };
   return (to, meshOf) => {
     const { plain, headless } = getOrAdd(exported, to.cluster, () => ({
       plain: behind(to.cluster, ({ isHeadless }) => !isHeadless),

@@ -10,8 +10,7 @@ import type { Report, Rule } from '../diagnostics/rule.js';
 import type { ClusterOutput } from '../emit/emit.js';
 import { widerThanDeclared } from '../emit/policy/network-policy.js';
 import type { Plan } from '../plan/types.js';
-import { FACTS_FILE } from '../tree/facts.js';
-import { FORMAT, FORMAT_FILE } from '../tree/records.js';
+import { asWritten } from '../tree/records.js';
 import type { Publication } from '../tree/tree.js';
 import { Authors } from './authors.js';
 import { Blame } from './blame.js';
@@ -37,13 +36,13 @@ export interface Verification {
  * back to its place in the source.
  */
 export function verify(
-  { tree, facts }: Publication,
+  publication: Publication,
   plan: Plan,
   outputs: readonly ClusterOutput[],
   report: Report,
 ): Verification {
   const cache = new ParseCache();
-  const files = memoryFiles(new Map([...tree, [FORMAT_FILE, `${FORMAT}\n`], [FACTS_FILE, facts]]), 'dist');
+  const files = memoryFiles(asWritten(publication), 'dist');
   const fleet = readFleet(readSnapshot(files, { cache }));
   const universe = new Universe([fleet], { peers: outsidePeersOf(plan), isKnown: appsKnownTo(plan) });
   const enforcement = new Enforcement(universe, universe.population(0));

@@ -2,7 +2,7 @@ import type { Cluster } from '../fleet/cluster.js';
 import type { Service } from '../fleet/services.js';
 import type { Enforcement } from '../flows/enforcement.js';
 import { mapRows, rowAt, type Relation } from '../flows/relation.js';
-import { backendsOf } from '../flows/service-ports.js';
+import { podsBehind } from '../flows/service-ports.js';
 import { tunnelBetween } from '../flows/tunnels.js';
 import type { ClusterName } from '../peers/members.js';
 import type { Population } from '../peers/population.js';
@@ -25,10 +25,8 @@ function linkBetween(from: Cluster, to: ClusterName, enforcement: Enforcement): 
 
 /** The pods that were found by one of the two means, a global Service or an export, and now are only by the other. */
 function rediscovered(cluster: ClusterName, old: Population, current: Population): IdSet {
-  const behind = (population: Population, isMeant: (service: Service) => boolean): IdSet => {
-    const services = population.clusterNamed(cluster)?.services.filter(isMeant) ?? [];
-    return IdSet.union(services.flatMap((service) => backendsOf(service, cluster, population) ?? []));
-  };
+  const behind = (population: Population, isMeant: (service: Service) => boolean): IdSet =>
+    podsBehind(population.clusterNamed(cluster)?.services.filter(isMeant) ?? [], cluster, population);
   const isGlobal = (service: Service): boolean => service.isGlobal;
   const isExported = (service: Service): boolean => service.serviceExport !== undefined;
   const moved = (from: typeof isGlobal, to: typeof isGlobal): IdSet => {

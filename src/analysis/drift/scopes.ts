@@ -13,6 +13,7 @@ import { holdingsOf } from '../../differences/rows.js';
 import type { Member } from '../../differences/types.js';
 import { DIFFERS, DIFFERS_SCHEME, differsPrefix, FACTS_FILE, SHARED } from '../../tree/facts.js';
 import { getOrAdd, groupBy, isDefined, sortedUnique } from '../../util/collections.js';
+import { isCore } from '../changes/kinds.js';
 import { UnreadableInput } from '../input/errors.js';
 import { isDeclared } from '../input/facts.js';
 import type { FileSet, Manifest, Snapshot } from '../input/types.js';
@@ -28,8 +29,8 @@ interface Side {
   readonly outside: readonly Manifest[];
 }
 
-function plainNamespaceOf({ group, kind, name, namespace }: Manifest): string | undefined {
-  return group === '' && kind === 'Namespace' ? name : namespace;
+function plainNamespaceOf(manifest: Manifest): string | undefined {
+  return isCore(manifest, 'Namespace') ? manifest.name : manifest.namespace;
 }
 
 /** The namespace whose layer an object is in, or applies. */

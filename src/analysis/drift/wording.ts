@@ -48,7 +48,7 @@ export function contrast(
   return texts.map((text) => (text === undefined ? 'none' : (shown.shift() ?? '')));
 }
 
-export function clustersHave(clusters: readonly string[]): string {
+function clustersHave(clusters: readonly string[]): string {
   return `${sentenceList(clusters)} ${clusters.length === 1 ? 'has' : 'have'}`;
 }
 

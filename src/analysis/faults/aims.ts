@@ -1,4 +1,4 @@
-import { groupBy } from '../../util/collections.js';
+import { getOrAdd, groupBy } from '../../util/collections.js';
 import type { Enforcement } from '../flows/enforcement.js';
 import type { Entrance } from '../flows/entrance.js';
 import type { Grant } from '../flows/grants.js';
@@ -49,10 +49,8 @@ function find(here: Entrance, enforcement: Enforcement): Aim[] {
 export function aimsIn(cluster: ClusterName, enforcement: Enforcement): readonly Aim[] {
   const here = entranceOf(cluster, enforcement.population, enforcement.universe);
   if (!here) return [];
-  const known = AIMS.get(here) ?? new WeakMap<Enforcement, Aim[]>();
-  const aims = known.get(enforcement) ?? find(here, enforcement);
-  AIMS.set(here, known.set(enforcement, aims));
-  return aims;
+  const known = getOrAdd(AIMS, here, () => new WeakMap<Enforcement, Aim[]>());
+  return getOrAdd(known, enforcement, () => find(here, enforcement));
 }
 
 /** The ports that are named one by one. A range of them is aimed at no Service. */

@@ -3,7 +3,7 @@ import { getOrAdd, groupBy } from '../../util/collections.js';
 import type { Service } from '../fleet/services.js';
 import type { Enforcement } from '../flows/enforcement.js';
 import { isExportedBySubmariner, type Entrance, type Front } from '../flows/entrance.js';
-import { backendsOf } from '../flows/service-ports.js';
+import { podsBehind } from '../flows/service-ports.js';
 import { entranceOf, partnerEntrances, Tunnels } from '../flows/tunnels.js';
 import type { Remark } from '../notices.js';
 import { formatField } from '../policy/field.js';
@@ -18,8 +18,7 @@ import { nameSome, type FaultFinder } from './scene.js';
 // The mistakes that Submariner invites, where the two ends of one call see other addresses and other ports.
 
 function behind({ cluster }: Entrance, isMeant: (service: Service) => boolean, { population }: Enforcement): IdSet {
-  const services = cluster.services.filter(isMeant);
-  return IdSet.union(services.flatMap((service) => backendsOf(service, cluster.name, population) ?? []));
+  return podsBehind(cluster.services.filter(isMeant), cluster.name, population);
 }
 
 /** Makes a search for the exported fronts that lead to a pod's port, where nothing names the pods one by one. */

@@ -6,9 +6,9 @@ import type { SubmarinerSetup } from '../fleet/submariner.js';
 import { EVERY_ADDRESS, type Outside } from '../peers/outside.js';
 import type { Population } from '../peers/population.js';
 import { Access } from '../sets/access.js';
-import { IdSet } from '../sets/id-set.js';
+import type { IdSet } from '../sets/id-set.js';
 import { commonAccess, compact, rowOf, type Row } from '../sets/row.js';
-import { backendsOf, targetsOf } from './service-ports.js';
+import { podsBehind, targetsOf } from './service-ports.js';
 
 /** One port of a Service that has an address. */
 export interface Front {
@@ -64,9 +64,7 @@ export class Entrance {
       );
     this.byPort = groupBy(this.fronts, ({ port }) => `${port.protocol}/${port.port}`);
     const headless = services.filter((service) => service.isHeadless && this.offers(service));
-    this.direct = setup.isGlobalnet
-      ? IdSet.union(headless.flatMap((service) => backendsOf(service, name, population) ?? []))
-      : population.select(name, []);
+    this.direct = setup.isGlobalnet ? podsBehind(headless, name, population) : population.select(name, []);
   }
 
   /** Whether the other members can dial it. Without Globalnet an export adds only a name. */

@@ -20,6 +20,11 @@ export function backendsOf(service: Service, cluster: string | undefined, popula
     : undefined;
 }
 
+/** The pods that any of a cluster's `services` selects. */
+export function podsBehind(services: readonly Service[], cluster: string | undefined, population: Population): IdSet {
+  return IdSet.union(services.flatMap((service) => backendsOf(service, cluster, population) ?? []));
+}
+
 /** The number that a Service's port leads to, on a pod with these ports. */
 export function targetOf({ target, protocol }: ServicePort, own: readonly ContainerPort[]): number | undefined {
   return typeof target === 'number'

@@ -14,29 +14,33 @@ const ENTRANCES = new WeakMap<Population, ReadonlyMap<ClusterName, Entrance>>();
 
 /** Undefined for a cluster that has not joined a Submariner cluster set. */
 export function entranceOf(name: ClusterName, population: Population, { outside }: Universe): Entrance | undefined {
-  const entrances =
-    ENTRANCES.get(population) ??
-    new Map(
-      population.fleet.clusters.flatMap((each) =>
-        each.submariner ? [[each.name, new Entrance(each, each.submariner, population, outside)] as const] : [],
+  const entrances = getOrAdd(
+    ENTRANCES,
+    population,
+    () =>
+      new Map(
+        population.fleet.clusters.flatMap((each) =>
+          each.submariner ? [[each.name, new Entrance(each, each.submariner, population, outside)] as const] : [],
+        ),
       ),
-    );
-  ENTRANCES.set(population, entrances);
+  );
   return entrances.get(name);
 }
 
 /** The clusters that one has a tunnel to. */
 export function partnerEntrances(name: ClusterName, population: Population, universe: Universe): readonly Entrance[] {
   const { fleet } = population;
-  const partners =
-    PARTNERS.get(population) ??
-    new Map(
-      fleet.clusters.map((cluster) => [
-        cluster.name,
-        partnersOf(cluster, fleet).flatMap((each) => entranceOf(each.name, population, universe) ?? []),
-      ]),
-    );
-  PARTNERS.set(population, partners);
+  const partners = getOrAdd(
+    PARTNERS,
+    population,
+    () =>
+      new Map(
+        fleet.clusters.map((cluster) => [
+          cluster.name,
+          partnersOf(cluster, fleet).flatMap((each) => entranceOf(each.name, population, universe) ?? []),
+        ]),
+      ),
+  );
   return partners.get(name) ?? [];
 }
 

@@ -41,9 +41,7 @@ export async function showDrift(session: Session, path: string, options: DriftOp
   const files = filesAt(path, cwd, options);
   const snapshot = readSnapshot(files, { multiCluster: true });
   // Policies are compared and not evaluated, so only the files' own faults count.
-  if (
-    refuseUnreadable(session, options.format, [{ snapshot, notices: snapshot.notices, clusters: [], reach: new Map() }])
-  ) {
+  if (refuseUnreadable(session, options.format, [{ snapshot, notices: snapshot.notices }])) {
     session.status = EXIT.usage;
     return;
   }

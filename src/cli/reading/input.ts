@@ -33,7 +33,10 @@ export function fleetIn(files: FileSet, options: ReadingOptions): Fleet {
   return readFleet(readSnapshot(files, options), options);
 }
 
-export function errorsOf({ notices, snapshot }: Fleet): Notice[] {
+/** A fleet, or a snapshot whose policies nobody has read. */
+type Read = Pick<Fleet, 'snapshot' | 'notices'>;
+
+export function errorsOf({ notices, snapshot }: Read): Notice[] {
   const hint = 'If Sitewright wrote this file, run "sitewright synth" to write it again. Otherwise:';
   const errors = notices.filter(({ rule }) => rule.severity === 'error');
   return snapshot.isGenerated
@@ -78,7 +81,7 @@ export async function reading(session: Session, format: string, run: () => Promi
 }
 
 /** For a command whose answer would mislead if a file were left out. Gives true if it has reported errors. */
-export function refuseUnreadable(session: Session, format: string, fleets: readonly Fleet[]): boolean {
+export function refuseUnreadable(session: Session, format: string, fleets: readonly Read[]): boolean {
   const diagnostics = fleets.flatMap(errorsOf).map(diagnosticOf);
   if (diagnostics.length > 0) conclude(session, format === 'json' ? 'json' : 'text', { diagnostics });
   return diagnostics.length > 0;

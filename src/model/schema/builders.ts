@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { quote, suggest } from '../../diagnostics/wording.js';
-import { isPlainRecord, type PlainRecord } from '../../util/records.js';
+import { isPlainRecord, valueAt, type PlainRecord } from '../../util/records.js';
 import { isHandle } from '../handle.js';
 
 // Schemas only judge. The compiler goes on with the user's own values, so handles keep their identity.
@@ -38,6 +38,17 @@ export function complaintsOf(schema: Schema, value: unknown): { complaint: Compl
     complaint: (issue as z.core.$ZodIssueCustom).params as Complaint,
     path: issue.path,
   }));
+}
+
+/** Reads props one by one, so that a wrong one is undefined and leaves the others to be checked. It reports nothing. */
+export function validPropsOf<Props>(
+  shape: Shape<Props>,
+  given: unknown,
+): <Key extends keyof Props>(key: Key) => Props[Key] | undefined {
+  return <Key extends keyof Props>(key: Key) => {
+    const value = valueAt(given, key);
+    return complaintsOf(shape[key], value).length === 0 ? (value as Props[Key]) : undefined;
+  };
 }
 
 /** A value with no parts. `hint` may look at the wrong value to propose the right one. */

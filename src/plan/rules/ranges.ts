@@ -53,7 +53,7 @@ export function* overlapsWithin(
 }
 
 /** False where each member's addresses are translated, and its own mean nothing to the others. */
-export function routesOwnRanges({ addresses }: Mesh): boolean {
+function routesOwnRanges({ addresses }: Mesh): boolean {
   return ![...(addresses?.values() ?? [])].some(({ exportsOnly }) => exportsOnly);
 }
 

@@ -1,10 +1,10 @@
 import { recordOf } from '../../model/handle.js';
 import type { Declared } from '../../model/read.js';
-import { complaintsOf } from '../../model/schema/builders.js';
+import { validPropsOf } from '../../model/schema/builders.js';
 import type { Source } from '../../model/source.js';
 import { cidrsOf, outermost, parseAddress } from '../../net/addresses.js';
 import { nameOf } from '../../plan/registry.js';
-import { linksAmong, type Places } from '../../plan/topology.js';
+import { declaresCilium, linksAmong, type Places } from '../../plan/topology.js';
 import type { Mesh } from '../../plan/mesh.js';
 import type { Cluster } from '../../plan/types.js';
 import { isDefined } from '../../util/collections.js';
@@ -20,10 +20,7 @@ function membersOf(declared: Declared<ClusterMeshProps>, { clusterNames }: Place
   const given = valueAt(recordOf(declared.handle).props, 'members');
   if (!Array.isArray(given) || given.length === 0) return [undefined];
   return Array.from(given, (member, index) => {
-    const good = <Key extends keyof MemberProps>(key: Key): MemberProps[Key] | undefined => {
-      const value = valueAt(member, key);
-      return complaintsOf(memberShape[key], value).length === 0 ? (value as MemberProps[Key]) : undefined;
-    };
+    const good = validPropsOf<MemberProps>(memberShape, member);
     const ref = good('cluster');
     const place = { at: declared, prop: ['members', index, 'cluster'] };
     const cluster = ref === undefined ? undefined : clusterNames.find(ref, place);
@@ -65,7 +62,7 @@ export function resolveCilium(source: Source, places: Places): CiliumFleet {
 
   for (const cluster of places.clusters) {
     const { cni } = cluster.props;
-    if (!cni || valueAt(cni, 'provider') !== 'cilium') continue;
+    if (!cni || !declaresCilium(cluster)) continue;
     const mesh = meshes.find(({ members }) => members.includes(cluster));
     installations.set(cluster, toInstallation(source.propsOf(cni, 'cilium', ciliumShape), cluster, mesh));
   }

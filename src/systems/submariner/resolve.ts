@@ -2,7 +2,7 @@ import type { PropPath } from '../../diagnostics/rule.js';
 import { kustomizationName } from '../../emit/layer.js';
 import { recordOf } from '../../model/handle.js';
 import type { Declared } from '../../model/read.js';
-import { complaintsOf, isOptionBag } from '../../model/schema/builders.js';
+import { complaintsOf, isOptionBag, validPropsOf } from '../../model/schema/builders.js';
 import type { Source } from '../../model/source.js';
 import { parseCidr, type Cidr } from '../../net/addresses.js';
 import { nameOf } from '../../plan/registry.js';
@@ -60,8 +60,7 @@ function toMember(given: unknown, index: number, at: Declared<unknown>, places: 
   const props = isOptionBag(given) ? given : { cluster: given };
   const gives = (prop: MemberProp): boolean => props[prop] !== undefined;
   const pathTo = (prop: MemberProp): PropPath => ['members', index, ...(props === given && gives(prop) ? [prop] : [])];
-  const good = <Key extends MemberProp>(key: Key): SubmarinerMemberProps[Key] | undefined =>
-    complaintsOf(memberShape[key], props[key]).length === 0 ? (props[key] as SubmarinerMemberProps[Key]) : undefined;
+  const good = validPropsOf<SubmarinerMemberProps>(memberShape, props);
   const ref = good('cluster');
   const cluster = ref === undefined ? undefined : places.clusterNames.find(ref, { at, prop: pathTo('cluster') });
   if (!cluster) return undefined;

@@ -1,13 +1,8 @@
 import { quote } from '../../../diagnostics/wording.js';
 import { meshThatWouldWork } from '../../../plan/mesh-advice.js';
+import { declaresCilium } from '../../../plan/topology.js';
 import { readBareScalar } from '../../../tree/go-scalars.js';
-import { valueAt } from '../../../util/records.js';
-import type { Member } from '../resolve.js';
 import { exampleMesh, placeOf, type SubmarinerCheck } from './input.js';
-
-function declaresCilium({ cluster }: Member): boolean {
-  return valueAt(cluster.props.cni, 'provider') === 'cilium';
-}
 
 const unsupportedCni: SubmarinerCheck = {
   code: 'unsupported-cni',
@@ -16,14 +11,14 @@ const unsupportedCni: SubmarinerCheck = {
   why: "Submariner does not support Cilium. It needs kube-proxy's iptables rules, and users report that only the pods on the gateway node get through.",
   example: exampleMesh({ members: `[north, { cluster: south, cni: 'cilium' }]`, fix: [`'cilium'`, `'calico'`] }),
   *check({ mesh }) {
-    const withCilium = mesh.entries.filter((member) => declaresCilium(member) || member.cni === 'cilium');
+    const withCilium = mesh.entries.filter(({ cluster, cni }) => declaresCilium(cluster) || cni === 'cilium');
     // The advice goes by what the clusters themselves declare.
-    const hint = withCilium.every(declaresCilium)
+    const hint = withCilium.every(({ cluster }) => declaresCilium(cluster))
       ? meshThatWouldWork(mesh.members)
       : 'Take it out of the mesh. Clusters that all declare cni: cilium({ … }) can be joined by clusterMesh().';
     for (const member of withCilium) {
       const message = `${quote(member.cluster.name)} runs Cilium, which Submariner does not support.`;
-      const place = placeOf(mesh, member, declaresCilium(member) ? 'cluster' : 'cni');
+      const place = placeOf(mesh, member, declaresCilium(member.cluster) ? 'cluster' : 'cni');
       yield { ...place, other: member.cluster, otherProp: ['cni'], message, hint };
     }
   },
