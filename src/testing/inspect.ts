@@ -1,4 +1,4 @@
-import { driftIn, platformDifferencesIn } from '../analysis/drift/drift.js';
+import { driftIn, platformDifferencesIn, type Drift } from '../analysis/drift/drift.js';
 import { editedByHand } from '../analysis/drift/rules.js';
 import type { Difference } from '../analysis/drift/types.js';
 import { isDeclared } from '../analysis/input/facts.js';
@@ -35,8 +35,7 @@ function isChosen({ why }: Difference): boolean {
   return why?.cause !== 'identity' && !why?.isDerived;
 }
 
-function differencesIn({ snapshot, files }: Tree): string {
-  const { differences, diagnostics } = driftIn(snapshot, files);
+function differencesIn({ snapshot, files }: Tree, { differences, diagnostics }: Drift): string {
   const paragraph = (heading: string, lines: readonly string[]): string[] =>
     lines.length > 0 ? [[heading, ...lines, ''].join('\n')] : [];
   const edits = diagnostics.filter(({ code }) => code === editedByHand.code);
@@ -71,15 +70,14 @@ function filesOf(tree: Tree, wanted: string): Record<string, string> {
 
 function inspect(source: Fleet | string): InspectedFleet {
   const tree = treeOf(source);
-  let known: Traffic | undefined;
-  const traffic = (): Traffic => (known ??= new Traffic(tree.snapshot));
+  const known: { traffic?: Traffic; drift?: Drift } = {};
+  const traffic = (): Traffic => (known.traffic ??= new Traffic(tree.snapshot));
+  const drift = (): Drift => (known.drift ??= driftIn(tree.snapshot, tree.files));
   return {
-    differences: forTests(() => differencesIn(tree)),
+    differences: forTests(() => differencesIn(tree, drift())),
     tree: forTests((name) => filesOf(tree, name)),
     flows: forTests(() => traffic().listing()),
-    assertNoDrift: forTests(() =>
-      failOnErrors('The sites have drifted.', driftIn(tree.snapshot, tree.files).diagnostics),
-    ),
+    assertNoDrift: forTests(() => failOnErrors('The sites have drifted.', drift().diagnostics)),
     assertAllowed: forTests((from, to, port) => traffic().assertAllowed(from, to, port?.toString())),
     assertDenied: forTests((from, to, port) => traffic().assertDenied(from, to, port?.toString())),
   };

@@ -14,12 +14,12 @@ import {
   type OutsideQuery,
 } from '../analysis/flows/peer-names.js';
 import { byWorkload } from '../analysis/flows/relation.js';
-import { translationsIn } from '../analysis/flows/service-ports.js';
+import { translationOf } from '../analysis/flows/service-ports.js';
 import type { Snapshot } from '../analysis/input/types.js';
 import type { Slot } from '../analysis/peers/slots.js';
 import { Universe } from '../analysis/peers/universe.js';
 import type { Direction } from '../analysis/policy/types.js';
-import { Access, describeAccess } from '../analysis/sets/access.js';
+import { describeAccess } from '../analysis/sets/access.js';
 import { restrict } from '../analysis/sets/row.js';
 import { countOf, quote } from '../diagnostics/wording.js';
 import { explanationAsText } from '../render/explanation.js';
@@ -129,8 +129,7 @@ export class Traffic {
     const { population } = enforcement;
     for (const { to: callee, asked } of calls) {
       if (!callee.pod || population.declaredPorts(callee.pod.id).overlaps(asked)) continue;
-      const translations = translationsIn(population).get(callee.pod.id) ?? [];
-      const found = translations.find((each) => Access.port(each.port.port, each.port.protocol) === asked);
+      const found = translationOf(callee.pod.id, asked, population);
       if (!found) continue;
       throw new Failure(
         `${port} is the port of the Service ${quote(found.service.name)}. Policy sees the pod's port: test ${found.port.protocol}/${found.target}.`,

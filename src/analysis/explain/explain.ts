@@ -1,7 +1,7 @@
 import { quote } from '../../diagnostics/wording.js';
 import type { Enforcement } from '../flows/enforcement.js';
 import { outsideIds, UnknownPeer } from '../flows/peer-names.js';
-import { translationsIn } from '../flows/service-ports.js';
+import { translationOf } from '../flows/service-ports.js';
 import { EVERY_ADDRESS } from '../peers/outside.js';
 import { Access, describeAccess } from '../sets/access.js';
 import { IdSet } from '../sets/id-set.js';
@@ -67,14 +67,12 @@ function callBetween(from: Endpoint, to: Endpoint, asked: Access, enforcement: E
 }
 
 function servicePortNotes({ to, asked, crossing }: Call, { population }: Enforcement): string[] {
-  const translations = (to.pod && translationsIn(population).get(to.pod.id)) ?? [];
-  return translations
-    .filter(({ port }) => Access.port(port.port, port.protocol) === asked)
-    .slice(0, 1)
-    .map(
-      ({ service, port, target }) =>
-        `${port.port} is the port of the Service ${quote(service.name)}. ${crossing ? "A call is asked about by the pod's port" : "Policy sees the pod's port"}: ask again with --port ${port.protocol}/${target}.`,
-    );
+  const found = to.pod && translationOf(to.pod.id, asked, population);
+  if (!found) return [];
+  const { service, port, target } = found;
+  return [
+    `${port.port} is the port of the Service ${quote(service.name)}. ${crossing ? "A call is asked about by the pod's port" : "Policy sees the pod's port"}: ask again with --port ${port.protocol}/${target}.`,
+  ];
 }
 
 function notesOn({ from, to, access }: Call, { population, universe }: Enforcement): string[] {

@@ -45,8 +45,7 @@ export function targetsOf(
   return numbered.flatMap(([port, own]) => rowOf(own, Access.port(port, protocol)));
 }
 
-/** By pod. */
-export function translationsIn(population: Population): Map<number, Translation[]> {
+function findTranslations(population: Population): Map<number, Translation[]> {
   const translations = new Map<number, Translation[]>();
   for (const { name, services } of population.fleet.clusters) {
     for (const service of services) {
@@ -63,4 +62,18 @@ export function translationsIn(population: Population): Map<number, Translation[
     }
   }
   return translations;
+}
+
+const TRANSLATIONS = new WeakMap<Population, ReadonlyMap<number, readonly Translation[]>>();
+
+/** By pod. It takes every Service of the fleet, and one assertion of the testing kit asks for many calls. */
+export function translationsIn(population: Population): ReadonlyMap<number, readonly Translation[]> {
+  return getOrAdd(TRANSLATIONS, population, () => findTranslations(population));
+}
+
+/** Set where `asked` is the port of a Service in front of the pod, and so likely a mistake for the pod's own. */
+export function translationOf(id: number, asked: Access, population: Population): Translation | undefined {
+  return translationsIn(population)
+    .get(id)
+    ?.find(({ port }) => Access.port(port.port, port.protocol) === asked);
 }

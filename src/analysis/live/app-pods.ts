@@ -1,6 +1,6 @@
 import { listOf } from '../../diagnostics/wording.js';
 import { sortedUnique } from '../../util/collections.js';
-import type { Snapshot } from '../input/types.js';
+import type { Fleet } from '../fleet/fleet.js';
 import { isHiddenFromCilium } from '../policy/cilium-labels.js';
 import { describePods, factOf, placesOf, type App } from './apps.js';
 import { asManifests, describeLabels, type RealPod } from './real-pods.js';
@@ -33,7 +33,7 @@ function overlabelled(scene: Scene, app: App, pods: readonly RealPod[], name: st
     labels: new Map([...pod.labels].filter((each) => !isUnexpected(each))),
   }));
   const forget = name === app.assumed.name ? [factOf(app.assumed)] : [];
-  const treeWith = (own: readonly RealPod[]): Snapshot => edited(scene, { put: asManifests(name, own), forget });
+  const treeWith = (own: readonly RealPod[]): Fleet => edited(scene, { put: asManifests(name, own), forget });
   const effect = effectBetween(versionsOf(treeWith(plain), treeWith(suspects)));
   if (!changesFlows(effect)) return [];
   const labels = suspects.flatMap((pod) => [...pod.labels].filter(isUnexpected).map((each) => each.join('=')));

@@ -31,12 +31,13 @@ export function compareLive(fleet: Fleet, cluster: Cluster, dump: Dump): LiveCom
   const { manifests } = cluster.source;
   const only = dump.takenFor(manifests);
   const lost = lostNamespaces(cluster, dump, only);
-  const scene: Scene = { tree: fleet.snapshot, cluster, dump, only, lost, isAsked: askedLabels(fleet) };
-  const mistaken = provenOtherCluster(fleet, scene);
+  const scene: Scene = { fleet, cluster, dump, only, lost, isAsked: askedLabels(fleet) };
+  const mistaken = provenOtherCluster(scene);
   if (mistaken.length > 0) return { findings: mistaken, absentKinds: [] };
 
   const inDump = (declared: readonly Manifest[]): Manifest[] => declared.flatMap((each) => dump.find(each) ?? []);
   const [apps, others, namespaces] = [appsIn(scene), carriersIn(scene), inDump(declaredNamespaces(cluster))];
+  const policies = inDump(manifests.filter(isPolicy));
   const judged = apps.filter((app) => canBeJudged(scene, app));
   const unjudged = apps.filter((app) => !canBeJudged(scene, app));
   const calls = callsInto(fleet, cluster);
@@ -47,17 +48,17 @@ export function compareLive(fleet: Fleet, cluster: Cluster, dump: Dump): LiveCom
       ...enforcementFindings(scene),
       ...namespaceFindings(scene),
       ...policyFindings(scene, policyDifferences(scene), real),
-      ...inDump(manifests.filter(isPolicy)).flatMap((each) => rejectionOf(scene, each)),
+      ...policies.flatMap((each) => rejectionOf(scene, each)),
       ...judged.flatMap((app) => [
         ...podFindings(scene, app),
         ...portFindings(scene, app, calls.get(app.assumed.namespace)),
       ]),
       ...others.compared.flatMap((each) => objectFindings(scene, each)),
       ...entranceFindings(scene),
-      ...likelyOtherCluster(fleet, scene),
+      ...likelyOtherCluster(scene),
     ],
     seen: {
-      policies: inDump(manifests.filter(isPolicy)).length,
+      policies: policies.length,
       namespaces: namespaces.length,
       apps: judged.length,
       objects: inDump(others.compared).length,

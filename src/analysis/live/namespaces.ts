@@ -14,9 +14,9 @@ import type { Dump } from './dump.js';
 import { mismatches, type Mismatch } from './fields.js';
 import { isPolicy } from './kinds.js';
 import { changedPodSecurity, missingNamespace } from './rules.js';
-import { changeIn, edited, restoreHint, type Scene } from './scene.js';
+import { changeIn, restoreHint, type Scene } from './scene.js';
 import type { LiveFinding } from './types.js';
-import { changesFlows, effectBetween, versionsOf } from './versions.js';
+import { changesFlows, effectOfEdit } from './versions.js';
 
 const POD_SECURITY = 'pod-security.kubernetes.io/';
 
@@ -44,7 +44,7 @@ function lostFinding(scene: Scene, name: string): LiveFinding {
     (key) => key.startsWith(`app/${name}/`) || key === BORROWED + name,
   );
   const remove = declared ? [declared, ...held] : held;
-  const effect = effectBetween(versionsOf(scene.tree, edited(scene, { remove, forget })));
+  const effect = effectOfEdit(scene, { remove, forget });
   return {
     rule: missingNamespace,
     message: `Namespace ${pathOf(cluster.name, name)} is missing from the cluster.${lack}`,
@@ -80,7 +80,7 @@ function labelFindings(scene: Scene, declared: Manifest, live: Manifest, asked: 
   const counts = (key: string): boolean => !key.startsWith(POD_SECURITY) && (given.has(key) || asked.has(key));
   const fields = labelMismatches(declared, live, (labels) => [...labels].filter(([key]) => counts(key)));
   if (fields.length === 0) return [];
-  const effect = effectBetween(versionsOf(scene.tree, edited(scene, { put: [live] })));
+  const effect = effectOfEdit(scene, { put: [live] });
   if (!changesFlows(effect) && fields.every((each) => each.declared === undefined)) return [];
   return [{ ...changeIn(scene, declared, live, fields), effect }];
 }

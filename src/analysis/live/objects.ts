@@ -8,9 +8,9 @@ import { describeManifest } from '../notices.js';
 import { mismatches, type Mismatch } from './fields.js';
 import { isRouting, kindKey, WORKLOADS } from './kinds.js';
 import { missingObject } from './rules.js';
-import { changeIn, edited, restoreHint, type Edit, type Scene } from './scene.js';
+import { changeIn, restoreHint, type Edit, type Scene } from './scene.js';
 import type { FlowEffect, LiveFinding } from './types.js';
-import { changesFlows, effectBetween, versionsOf } from './versions.js';
+import { changesFlows, effectOfEdit } from './versions.js';
 
 // Only fields that steer traffic are compared. Others are changed by autoscalers and webhooks, or may hold secrets.
 
@@ -85,7 +85,7 @@ function workloadMismatches({ isAsked }: Scene, declared: Manifest, live: Manife
 
 /** Submariner reaches pods through their Service and its export. Elsewhere, policy alone decides what may pass. */
 export function effectAcrossSites(scene: Scene, edit: Edit): FlowEffect | undefined {
-  const effect = scene.cluster.submariner && effectBetween(versionsOf(scene.tree, edited(scene, edit)));
+  const effect = scene.cluster.submariner && effectOfEdit(scene, edit);
   return effect && changesFlows(effect) ? effect : undefined;
 }
 
@@ -100,7 +100,7 @@ function changesOf(scene: Scene, declared: Manifest, live: Manifest): LiveFindin
   }
   const fields = workloadMismatches(scene, declared, live);
   if (fields.length === 0) return [];
-  const effect = effectBetween(versionsOf(scene.tree, edited(scene, { put: [live] })));
+  const effect = effectOfEdit(scene, { put: [live] });
   const counts = changesFlows(effect) || fields.some((each) => each.declared !== undefined);
   return counts ? [{ ...changeIn(scene, declared, live, fields), effect }] : [];
 }

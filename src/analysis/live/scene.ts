@@ -1,7 +1,8 @@
 import { shellWord } from '../../util/shell.js';
 import type { Cluster } from '../fleet/cluster.js';
+import { readFleet, type Fleet } from '../fleet/fleet.js';
 import { objectKey } from '../input/distinct.js';
-import type { ClusterManifests, Manifest, Snapshot } from '../input/types.js';
+import type { ClusterManifests, Manifest } from '../input/types.js';
 import { textAt } from '../labels.js';
 import { describeManifest } from '../notices.js';
 import type { Dump } from './dump.js';
@@ -14,7 +15,7 @@ import type { LiveFinding } from './types.js';
 /** One cluster of a tree, and the dump that is held against it. */
 export interface Scene {
   /** Every cluster, since flows cross between them. */
-  readonly tree: Snapshot;
+  readonly fleet: Fleet;
   readonly cluster: Cluster;
   readonly dump: Dump;
   /** Set where the dump was taken for one namespace. */
@@ -38,7 +39,7 @@ export interface Edit {
 }
 
 /** The fleet with one cluster changed, and the others as their trees have them. */
-export function edited({ tree, cluster }: Scene, ...edits: readonly Edit[]): Snapshot {
+export function edited({ fleet: { snapshot }, cluster }: Scene, ...edits: readonly Edit[]): Fleet {
   const manifests = new Map(cluster.source.manifests.map((each) => [objectKey(each), each]));
   const facts = new Map(cluster.source.facts);
   for (const { put = [], remove = [], forget = [] } of edits) {
@@ -47,7 +48,8 @@ export function edited({ tree, cluster }: Scene, ...edits: readonly Edit[]): Sna
     for (const key of forget) facts.delete(key);
   }
   const changed: ClusterManifests = { ...cluster.source, manifests: [...manifests.values()], facts };
-  return { ...tree, clusters: tree.clusters.map((each) => (each.name === cluster.name ? changed : each)) };
+  const clusters = snapshot.clusters.map((each) => (each.name === cluster.name ? changed : each));
+  return readFleet({ ...snapshot, clusters });
 }
 
 export function retakeHint({ cluster }: Scene, start: string = 'Take'): string {

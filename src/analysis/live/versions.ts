@@ -1,9 +1,9 @@
-import { readFleet } from '../fleet/fleet.js';
+import type { Fleet } from '../fleet/fleet.js';
 import { connectivityOf } from '../flows/connectivity.js';
 import { Enforcement } from '../flows/enforcement.js';
 import { byWorkload, isEmptyRelation, subtractRelations, type Relation } from '../flows/relation.js';
-import type { Snapshot } from '../input/types.js';
 import { Universe } from '../peers/universe.js';
+import { edited, type Edit, type Scene } from './scene.js';
 import type { FlowEffect } from './types.js';
 
 export interface Version {
@@ -19,8 +19,8 @@ export interface Versions {
   readonly live: Version;
 }
 
-export function versionsOf(declared: Snapshot, live: Snapshot): Versions {
-  const universe = new Universe([readFleet(declared), readFleet(live)]);
+export function versionsOf(declared: Fleet, live: Fleet): Versions {
+  const universe = new Universe([declared, live]);
   const versionAt = (index: number): Version => {
     const enforcement = new Enforcement(universe, universe.population(index));
     return { enforcement, flows: connectivityOf(enforcement) };
@@ -31,6 +31,11 @@ export function versionsOf(declared: Snapshot, live: Snapshot): Versions {
 export function effectBetween({ universe, declared, live }: Versions): FlowEffect {
   const [before, after] = [byWorkload(declared.flows, universe), byWorkload(live.flows, universe)];
   return { universe, opened: subtractRelations(after, before), closed: subtractRelations(before, after) };
+}
+
+/** What one edit of the cluster does to the flows of the tree. */
+export function effectOfEdit(scene: Scene, edit: Edit): FlowEffect {
+  return effectBetween(versionsOf(scene.fleet, edited(scene, edit)));
 }
 
 export function changesFlows({ opened, closed }: FlowEffect): boolean {

@@ -1,6 +1,6 @@
 import { countOf, quote } from '../../diagnostics/wording.js';
 import type { Cluster } from '../fleet/cluster.js';
-import { ciliumNameOf, type Fleet } from '../fleet/fleet.js';
+import { ciliumNameOf } from '../fleet/fleet.js';
 import type { Manifest } from '../input/types.js';
 import { textAt } from '../labels.js';
 import { shellWord } from '../../util/shell.js';
@@ -36,7 +36,7 @@ function proofOf(cluster: Cluster, manifests: readonly Manifest[]): Manifest | u
   );
 }
 
-export function provenOtherCluster({ clusters }: Fleet, { cluster, dump }: Scene): LiveFinding[] {
+export function provenOtherCluster({ fleet: { clusters }, cluster, dump }: Scene): LiveFinding[] {
   if (proofOf(cluster, dump.manifests)) return [];
   for (const other of clusters) {
     const proof = proofOf(other, dump.manifests);
@@ -47,8 +47,9 @@ export function provenOtherCluster({ clusters }: Fleet, { cluster, dump }: Scene
   return [];
 }
 
-export function likelyOtherCluster({ clusters }: Fleet, scene: Scene): LiveFinding[] {
+export function likelyOtherCluster(scene: Scene): LiveFinding[] {
   const { cluster, dump } = scene;
+  const { clusters } = scene.fleet;
   const distanceTo = (each: Cluster): number => {
     const { missing, changed, extra } = policyDifferences({ ...scene, cluster: each, lost: new Set() });
     const known = ({ namespace }: Manifest): boolean =>
@@ -58,7 +59,9 @@ export function likelyOtherCluster({ clusters }: Fleet, scene: Scene): LiveFindi
   const own = distanceTo(cluster);
   if (own < FEWEST_DIFFERENCES || proofOf(cluster, dump.manifests)) return [];
   // An empty dump is close to any cluster that has no policies.
-  const candidates = clusters.filter(({ policies }) => policies.some(({ manifest }) => dump.find(manifest)));
+  const candidates = clusters.filter(
+    (each) => each !== cluster && each.policies.some(({ manifest }) => dump.find(manifest)),
+  );
   const [best] = candidates
     .map((other) => ({ other, distance: distanceTo(other) }))
     .sort((a, b) => a.distance - b.distance);
