@@ -4,7 +4,7 @@ import { app, cilium, cluster, namespace, type ClusterProps } from 'sitewright';
 import design from '../support/example-fleet.js';
 import { codesOf, type Json } from '../support/compile.js';
 import { image } from '../support/fleet.js';
-import { Files, treeOf, yaml } from './support.js';
+import { clustersRunning, Files, treeOf, yaml } from './support.js';
 
 const tree = Files.of(design);
 const appending = (files: Files, path: string, text: string) => files.with(path, (files.texts.get(path) ?? '') + text);
@@ -142,15 +142,7 @@ describe("a cluster's constructs", () => {
 });
 
 test('what the compiler puts in a shared namespace is silent, and guarded', () => {
-  const clusters = ['1.19.5', '1.19.6'].map((version, at) =>
-    cluster({
-      name: `c${at}`,
-      kubernetes: '1.34.3',
-      podCidr: `10.${at}.0.0/16`,
-      apiEndpoint: `192.0.2.${at + 1}:6443`,
-      cni: cilium({ version }),
-    }),
-  );
+  const clusters = clustersRunning('1.19.5', '1.19.6');
   const files = treeOf(
     ['kube-system', 'flux-system'].map((name) => namespace({ name, clusters, create: false, defaultDeny: false })),
   );

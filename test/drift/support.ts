@@ -1,18 +1,16 @@
 import fs from 'node:fs';
 import { join } from 'node:path';
-import { fileURLToPath } from 'node:url';
 import { dump, loadAll } from 'js-yaml';
-import { fleet, type Fleet, type FleetProps } from 'sitewright';
+import { cilium, cluster, fleet, type Fleet, type FleetProps } from 'sitewright';
 import { driftIn, type Drift } from '../../src/analysis/drift/drift.js';
 import { diskFiles, memoryFiles } from '../../src/analysis/input/file-sets.js';
 import { ParseCache, readSnapshot } from '../../src/analysis/input/snapshot.js';
 import { compile } from '../../src/compile.js';
 import { differencesAsText, isDeclared } from '../../src/render/drift.js';
 import { FACTS_FILE } from '../../src/tree/facts.js';
-import { FORMAT, FORMAT_FILE } from '../../src/tree/records.js';
+import { asWritten } from '../../src/tree/records.js';
+import { ROOT } from '../cli/project.js';
 import { TODAY, type Json } from '../support/compile.js';
-
-export const ROOT = fileURLToPath(new URL('../../', import.meta.url));
 
 const examples = fs.readdirSync(join(ROOT, 'examples')).map((name) => `examples/${name}/dist`);
 export const COMMITTED = ['dist', ...examples].filter((path) => fs.existsSync(join(ROOT, path)));
@@ -31,8 +29,11 @@ export class Files {
   static of(root: Fleet): Files {
     const { diagnostics, output } = compile(root, { today: TODAY, expiry: 'error' });
     if (!output) throw new Error(diagnostics.map(({ code, message }) => `${code}: ${message}`).join('\n'));
-    const texts = [...output.tree].map(([path, content]): [string, string] => [path, Buffer.from(content).toString()]);
-    return new Files(new Map([...texts, [FORMAT_FILE, `${FORMAT}\n`], [FACTS_FILE, output.facts]]), output.cache);
+    const texts = [...asWritten(output)].map(([path, content]): [string, string] => [
+      path,
+      Buffer.from(content).toString(),
+    ]);
+    return new Files(new Map(texts), output.cache);
   }
 
   static at(path: string): Files {
@@ -112,4 +113,17 @@ export class Files {
 
 export function treeOf(...include: FleetProps['include']): Files {
   return Files.of(fleet({ name: 'test', include }));
+}
+
+/** The clusters c0, c1 and so on, each with one of these versions of Cilium. */
+export function clustersRunning(...versions: string[]) {
+  return versions.map((version, at) =>
+    cluster({
+      name: `c${at}`,
+      kubernetes: '1.34.3',
+      podCidr: `10.${at}.0.0/16`,
+      apiEndpoint: `192.0.2.${at + 1}:6443`,
+      cni: cilium({ version }),
+    }),
+  );
 }

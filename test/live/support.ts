@@ -4,29 +4,13 @@ import { join } from 'node:path';
 import { loadAll } from 'js-yaml';
 import type { FleetProps } from 'sitewright';
 import { runLiveDrift, type LiveDriftOptions } from '../../src/cli/reading/live-drift.js';
-import type { Session } from '../../src/cli/session.js';
-import { folderWith, namespaceObject, treeOf } from '../review/support.js';
+import { captured, folderWith, namespaceObject, treeOf, type Outcome } from '../review/support.js';
 import type { Json } from '../support/compile.js';
 
-export interface Outcome {
-  readonly status: number;
-  readonly stdout: string;
-  readonly stderr: string;
-}
-
-export async function runLive(cwd: string, options: Partial<LiveDriftOptions>): Promise<Outcome> {
-  const result = { stdout: '', stderr: '' };
-  const out = (text: string) => void (result.stdout += text);
-  const terminal = {
-    out,
-    stream: async (pieces: Iterable<string>) => [...pieces].forEach(out),
-    err: (text: string) => void (result.stderr += text),
-    colour: false,
-    exit: () => Promise.reject(new Error('A command does not exit by itself.')),
-  };
-  const session: Session = { terminal, cwd, status: 0 };
-  await runLiveDrift(session, { path: undefined, cluster: undefined, live: 'dump.yaml', format: 'text', ...options });
-  return { ...result, status: session.status };
+export function runLive(cwd: string, options: Partial<LiveDriftOptions>): Promise<Outcome> {
+  return captured(cwd, (session) =>
+    runLiveDrift(session, { path: undefined, cluster: undefined, live: 'dump.yaml', format: 'text', ...options }),
+  );
 }
 
 export interface Verdict {

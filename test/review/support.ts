@@ -36,7 +36,14 @@ export function treeOf(folder: string, ...include: FleetProps['include']): Files
   return Object.fromEntries(files.map(([path, content]) => [`${folder}/${path}`, content]));
 }
 
-export async function run(cwd: string, name: 'flows' | 'explain' | 'diff', ...args: string[]) {
+export interface Outcome {
+  readonly status: number;
+  readonly stdout: string;
+  readonly stderr: string;
+}
+
+/** What `act` prints in a session of its own, and the status that it leaves. */
+export async function captured(cwd: string, act: (session: Session) => Promise<unknown>): Promise<Outcome> {
   const result = { stdout: '', stderr: '' };
   const out = (text: string) => void (result.stdout += text);
   const terminal = {
@@ -47,9 +54,13 @@ export async function run(cwd: string, name: 'flows' | 'explain' | 'diff', ...ar
     exit: () => Promise.reject(new Error('A command does not exit by itself.')),
   };
   const session: Session = { terminal, cwd, status: 0 };
-  const create = { flows: flowsCommand, explain: explainCommand, diff: diffCommand }[name];
-  await create(session).exitOverride().parseAsync(args, { from: 'user' });
+  await act(session);
   return { ...result, status: session.status };
+}
+
+export function run(cwd: string, name: 'flows' | 'explain' | 'diff', ...args: string[]): Promise<Outcome> {
+  const create = { flows: flowsCommand, explain: explainCommand, diff: diffCommand }[name];
+  return captured(cwd, (session) => create(session).exitOverride().parseAsync(args, { from: 'user' }));
 }
 
 export async function json(cwd: string, name: 'flows' | 'explain' | 'diff', ...args: string[]): Promise<Json> {

@@ -2,10 +2,10 @@ import fs from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from '@jest/globals';
 import { ApiObject } from 'cdk8s';
-import { allow, app, cidr, cilium, cluster, fleet, fqdn, namespace, world, type AppProps } from 'sitewright';
+import { allow, app, cidr, fleet, fqdn, namespace, world, type AppProps } from 'sitewright';
 import { inspectFleet } from 'sitewright/testing';
 import { Project, ROOT } from '../cli/project.js';
-import { Files } from '../drift/support.js';
+import { clustersRunning, Files } from '../drift/support.js';
 import type { Json } from '../support/compile.js';
 import { east, image, mesh, shop, west } from '../support/fleet.js';
 
@@ -57,18 +57,8 @@ describe('differences()', () => {
   });
 
   test("follows the CNI's version, only as far as it differs", () => {
-    const running = (...versions: string[]) => {
-      const include = versions.map((version, at) =>
-        cluster({
-          name: `c${at}`,
-          kubernetes: '1.34.3',
-          podCidr: `10.${at}.0.0/16`,
-          apiEndpoint: `192.0.2.${at + 1}:6443`,
-          cni: cilium({ version }),
-        }),
-      );
-      return inspectFleet(fleet({ name: 'test', include })).differences();
-    };
+    const running = (...versions: string[]) =>
+      inspectFleet(fleet({ name: 'test', include: clustersRunning(...versions) })).differences();
     expect(running('1.19.5', '1.19.5')).toBe(running('1.19.6', '1.19.6'));
     expect(running('1.19.5', '1.19.6')).toContain('c0 has "1.19.5", c1 has "1.19.6"');
   });

@@ -12,8 +12,7 @@ import { readSnapshot } from '../../src/analysis/input/snapshot.js';
 import { Universe } from '../../src/analysis/peers/universe.js';
 import { compile, type Compiled, type Damage } from '../../src/compile.js';
 import { flowEntry, type FlowEntry } from '../../src/render/flows/records.js';
-import { FACTS_FILE } from '../../src/tree/facts.js';
-import { FORMAT, FORMAT_FILE } from '../../src/tree/records.js';
+import { asWritten } from '../../src/tree/records.js';
 import { TODAY, type Json } from '../support/compile.js';
 import { image, paris } from '../support/fleet.js';
 
@@ -36,8 +35,7 @@ export function findings(root: Fleet, damage?: Damage): string[] {
 export function readBack(root: Fleet): { flows: FlowEntry[]; unevaluated: string[]; verified: string } {
   const { diagnostics, output } = compiled(root);
   if (!output) throw new Error(diagnostics.map(({ code, message }) => `${code}: ${message}`).join('\n'));
-  const files = new Map([...output.tree, [FORMAT_FILE, `${FORMAT}\n`], [FACTS_FILE, output.facts]]);
-  const read = readFleet(readSnapshot(memoryFiles(files, 'dist')));
+  const read = readFleet(readSnapshot(memoryFiles(asWritten(output), 'dist')));
   const universe = new Universe([read]);
   const enforcement = new Enforcement(universe, universe.population(0));
   const listing = new Listing(universe, byWorkload(connectivityOf(enforcement), universe), { isBrief: true });
