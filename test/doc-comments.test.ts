@@ -54,8 +54,9 @@ function undocumented(nodes: Iterable<ts.Declaration>): string[] {
 test('the package exports exactly these values', () => {
   expect(Object.keys(sitewright).sort()).toEqual([
     ...['address', 'allow', 'anyPod', 'apiServer', 'app', 'blockPool', 'bucket', 'cidr', 'cilium', 'cluster'],
-    ...['clusterMesh', 'expose', 'filesystem', 'fleet', 'fqdn', 'gateway', 'ingress', 'kubeadm', 'link'],
-    ...['loadBalancer', 'namespace', 'node', 'nodes', 'objectStore', 'rook', 'site', 'submariner', 'text', 'world'],
+    ...['clusterMesh', 'domain', 'environment', 'expose', 'filesystem', 'fleet', 'fqdn', 'gateway', 'ingress'],
+    ...['kubeadm', 'link', 'loadBalancer', 'namespace', 'node', 'nodes', 'objectStore', 'owner', 'rook', 'site'],
+    ...['submariner', 'text', 'world'],
   ]);
 });
 

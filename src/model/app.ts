@@ -1,6 +1,7 @@
 import type { CallProps, PeerRef } from './allow.js';
 import type { Cluster } from './cluster.js';
 import type { Constructs, DefaultDenyProps, Labels, OneOrMany, Waivable } from './common.js';
+import type { Environment, Pin } from './environment.js';
 import { createHandle, nameIn, type NamedHandle } from './handle.js';
 import type { HelmProps } from './helm.js';
 import type { Namespace } from './namespace.js';
@@ -23,7 +24,7 @@ export interface AppPortProps {
   readonly protocol?: 'TCP' | 'UDP' | 'SCTP';
 }
 
-/** What may differ between an app's clusters. */
+/** What may differ between an app's clusters and environments. */
 export interface InstanceProps<PortName extends string = string> extends WorkloadProps<PortName> {
   /**
    * Your own YAML or JSON, copied byte for byte: files or folders, relative to the file that calls `app()`.
@@ -39,14 +40,45 @@ export interface InstanceProps<PortName extends string = string> extends Workloa
   readonly defaultDeny?: boolean | DefaultDenyProps;
 }
 
-/** A declared difference. Records merge key by key, `calls` are added, and any other value is replaced. */
-export interface Override<PortName extends string = string> extends InstanceProps<PortName> {
-  /** The clusters that differ. Two overrides may not set the same value for one cluster. */
-  readonly clusters: readonly (Cluster | string)[];
-  /** Why they differ. */
-  readonly reason: string;
+export interface OverrideSettings<PortName extends string> extends InstanceProps<PortName> {
   /** Settings of the release that differ. */
   readonly helm?: Partial<HelmProps>;
+}
+
+export interface ClusterOverride<PortName extends string> extends OverrideSettings<PortName> {
+  /** The clusters that differ. It beats an override of whole environments. */
+  readonly clusters: readonly (Cluster | string)[];
+  /**
+   * The environments in which they differ.
+   * @default all that run in those clusters
+   */
+  readonly environments?: readonly (Environment | string)[];
+  /** Why they differ. */
+  readonly reason: string;
+}
+
+export interface EnvironmentOverride<PortName extends string> extends OverrideSettings<PortName> {
+  /** The environments that differ, with their feature branches. */
+  readonly environments: readonly (Environment | string)[];
+  /** It holds in all of their clusters. */
+  readonly clusters?: never;
+  /** Why they differ. */
+  readonly reason?: string;
+}
+
+/**
+ * A declared difference. Records merge key by key, `calls` are added, and any other value is replaced. Two overrides of
+ * one sort may not set the same value for one instance.
+ */
+export type Override<PortName extends string = string> = ClusterOverride<PortName> | EnvironmentOverride<PortName>;
+
+export interface PinnedProps {
+  /** The environment in which the app runs elsewhere. */
+  readonly environment: Environment | string;
+  /** Where it runs there, in place of its domain's clusters. Its namespace follows it, and no other app does. */
+  readonly clusters: readonly (Cluster | string)[];
+  /** Why, such as an API that only the older cluster still serves. */
+  readonly reason: string;
 }
 
 export interface AppProps<PortName extends string = string> extends InstanceProps<NoInfer<PortName>>, Waivable {
@@ -59,6 +91,13 @@ export interface AppProps<PortName extends string = string> extends InstanceProp
    * @default all of its namespace's
    */
   readonly clusters?: readonly (Cluster | string)[];
+  /**
+   * The environments that it runs in, with their feature branches.
+   * @default all of its namespace's
+   */
+  readonly environments?: readonly (Environment | string)[];
+  /** Keeps it on an extra cluster in one environment, such as one that stays on an older Kubernetes. */
+  readonly pinned?: readonly PinnedProps[];
   /**
    * The kind of generated workload. A StatefulSet also gets a headless Service, `<name>-headless`.
    * @default 'Deployment'
@@ -81,7 +120,7 @@ export interface AppProps<PortName extends string = string> extends InstanceProp
    * @default flows stay inside each cluster
    */
   readonly share?: 'local-first' | 'balanced';
-  /** Differences between clusters, each with its reason. */
+  /** Differences between its clusters or its environments. */
   readonly overrides?: readonly Override<NoInfer<PortName>>[];
   /** Your own cdk8s constructs, placed beside the app in each of its clusters. */
   readonly constructs?: Constructs;
@@ -95,8 +134,8 @@ export interface AppPorts<PortName extends string> {
 }
 
 export interface App<PortName extends string = string> extends NamedHandle<'app'>, AppPorts<PortName> {
-  /** The app in the given clusters only, at either end of a flow. */
-  in(...clusters: readonly (Cluster | string)[]): Peer & AppPorts<PortName>;
+  /** The app in the given clusters or environments only, at either end of a flow. */
+  in(...pins: readonly Pin[]): Peer & AppPorts<PortName>;
 }
 
 function portsOf(of: () => App, clusters?: PeerProps['clusters']): AppPorts<string> {
@@ -112,7 +151,7 @@ function portsOf(of: () => App, clusters?: PeerProps['clusters']): AppPorts<stri
 /** A set of pods with one identity. They come from `image`, `helm` or `manifests`, or are only named by `selector`. */
 export function app<PortName extends string = never>(props: AppProps<PortName>): App<PortName> {
   const self = (): App => handle;
-  function pin(...clusters: readonly (Cluster | string)[]): Peer & AppPorts<string> {
+  function pin(...clusters: readonly Pin[]): Peer & AppPorts<string> {
     return createHandle('peer', { type: 'pods', of: handle, clusters }, pin, portsOf(self, clusters));
   }
   const handle: App = createHandle('app', props, app, { ...nameIn(props), ...portsOf(self), in: pin });

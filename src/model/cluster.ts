@@ -2,6 +2,7 @@ import type { Constructs, Day, Labels, OneOrMany, Waivable } from './common.js';
 import { createHandle, nameIn, type Handle, type NamedHandle } from './handle.js';
 import type { Namespace } from './namespace.js';
 import type { Node } from './node.js';
+import type { Owner } from './owner.js';
 import type { Site } from './sites.js';
 
 /** A network plug-in with its own policy kind, such as `cilium()` returns. */
@@ -49,6 +50,10 @@ export interface ClusterProps extends Waivable {
   readonly name: string;
   /** The Kubernetes version, such as `'1.34.3'`. */
   readonly kubernetes: string;
+  /** What it is for. It decides the rules that it must meet, and its wave in `plan upgrade`. */
+  readonly class?: 'production' | 'non-production' | 'sandbox';
+  /** Who answers for it. Required in a sandbox. */
+  readonly owner?: Owner | string;
   /** Where the cluster stands. Required in a mesh. */
   readonly site?: Site | string;
   /** The API server as `host:port`, reachable without the CNI. Required by `apiServer()` and to replace kube-proxy. */
@@ -64,6 +69,11 @@ export interface ClusterProps extends Waivable {
   readonly serviceCidr?: OneOrMany<string>;
   /** The ranges that hold the nodes' addresses. Required by `nodes()` on a cluster without Cilium. */
   readonly nodeCidr?: OneOrMany<string>;
+  /**
+   * The ranges that its pods' calls come from, as another cluster sees them, such as those of a NAT gateway.
+   * @default `nodeCidr`, since most CNIs give a call that leaves the cluster its node's address
+   */
+  readonly egressCidr?: OneOrMany<string>;
   /** Every machine of the cluster, from `node()`. Required by `controlPlane` and `storage`. */
   readonly nodes?: readonly Node[];
   /**

@@ -36,7 +36,9 @@ export interface ConstructContext {
   readonly cluster: string;
   /** The name of the cluster's site, if it has one. */
   readonly site: string | undefined;
-  /** The namespace's name. Undefined for a cluster's constructs. */
+  /** The environment's name. Undefined outside a domain. */
+  readonly environment: string | undefined;
+  /** The namespace's name, with its environment's suffix. Undefined for a cluster's constructs. */
   readonly namespace: string | undefined;
   /** The app's name. Undefined for a cluster's or a namespace's constructs. */
   readonly app: string | undefined;
@@ -44,5 +46,5 @@ export interface ConstructContext {
   readonly selector: Labels | undefined;
 }
 
-/** Adds your own cdk8s constructs to `scope`. It is called once per cluster, and must not be `async`. */
+/** Adds your own cdk8s constructs to `scope`. It is called once per cluster and environment, and must not be `async`. */
 export type Constructs = (scope: Construct, context: ConstructContext) => void;

@@ -1,13 +1,14 @@
 import type { PeerRef } from './allow.js';
+import type { Cluster } from './cluster.js';
 import type { Day, Labels, OneOrMany, Waivable } from './common.js';
+import type { Domain } from './domain.js';
 import { createHandle, nameIn, type Handle, type NamedHandle } from './handle.js';
 import type { Namespace } from './namespace.js';
-import type { Peer } from './peers.js';
 
 /** With neither prop, each cluster takes any free address of its pool. */
 export interface AddressedProps extends Waivable {
   /**
-   * A fixed address from the cluster's pool, or one for each cluster, by the cluster's name.
+   * A fixed address from the cluster's pool, or one for each cluster or environment, by its name.
    * @example address: { toulouse: '192.0.2.29', bordeaux: '198.51.100.29' }
    */
   readonly address?: string | Readonly<Record<string, string>>;
@@ -70,14 +71,18 @@ export interface DnsRecordProps {
 }
 
 export interface ExposeProps extends Waivable {
-  /** The app, or some of its ports. It is published in each of its clusters, or in those of `in()`. */
+  /** The app, or some of its ports. It is published in each of its clusters and environments, or in those of `in()`. */
   readonly to: PeerRef;
   /** What publishes it: `loadBalancer()`, a `gateway()` or an `ingress()`. */
   readonly via: Handle<'loadBalancer' | 'gateway' | 'ingress'>;
-  /** Who may call: `world()`, or `cidr()` ranges. There is no default. */
-  readonly from: OneOrMany<Peer>;
   /**
-   * The names that visitors use. `*.example.org` stands for those below it.
+   * Who may call: `world()`, `cidr()` ranges, or the fleet's own clusters, domains, namespaces and apps. Those are let
+   * in by their cluster's addresses, and still need a call. There is no default.
+   */
+  readonly from: OneOrMany<PeerRef | Cluster | Domain>;
+  /**
+   * The names that visitors use. `*.example.org` stands for those below it, and `{environment}` for the name
+   * of each environment.
    * @default a route takes any name, and a load balancer gets no DNS record
    */
   readonly host?: OneOrMany<string>;
@@ -111,7 +116,7 @@ export interface ExposeProps extends Waivable {
 
 export type Expose = Handle<'expose'>;
 
-/** Publishes an app to callers outside the fleet, and allows each hop on the way. The fleet must include it. */
+/** Publishes an app to callers outside its cluster and mesh, and allows each hop on the way. The fleet must include it. */
 export function expose(props: ExposeProps): Expose {
   return createHandle('expose', props, expose, {});
 }

@@ -1,5 +1,6 @@
 import type { Cluster } from './cluster.js';
 import type { OneOrMany } from './common.js';
+import type { Pin } from './environment.js';
 import { createHandle, type Handle } from './handle.js';
 
 /** A pod port: `8080` (TCP), `'UDP/514'`, `'TCP/5000-5010'`, or `'all'` for every port and protocol. */
@@ -23,7 +24,8 @@ export interface PeerProps {
   readonly type: 'pods' | 'cidr' | 'fqdn' | 'world' | 'nodes' | 'apiServer';
   /** The app or namespace. Pods without one are any pod. */
   readonly of?: Handle<'app' | 'namespace'>;
-  readonly clusters?: readonly (Cluster | string)[];
+  /** Environments too, for an app or a namespace. */
+  readonly clusters?: readonly Pin[];
   readonly portNames?: readonly string[];
   readonly ports?: readonly Port[];
   readonly range?: OneOrMany<string>;
@@ -38,7 +40,7 @@ function given(ports: Ports): Pick<PeerProps, 'ports'> {
 }
 
 /** The `in` method of a namespace or of `anyPod()`. */
-export function pinner(of: () => PeerProps['of'], ports: Ports = []): AnyPodPeer['in'] {
+export function pinner(of: () => PeerProps['of'], ports: Ports = []): (...pins: readonly Pin[]) => Peer {
   return function pin(...clusters) {
     return createHandle('peer', { type: 'pods', of: of(), clusters, ...given(ports) }, pin, {});
   };

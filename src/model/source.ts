@@ -9,13 +9,25 @@ import { isOptionBag, type Shape } from './schema/builders.js';
 import { fleetShape } from './schema/fleet.js';
 
 /** These join the fleet by being referred to. An app does not, or deleting its last caller would delete it. */
-const BY_REFERENCE = ['site', 'cluster', 'namespace', 'cni', 'loadBalancer', 'gateway', 'ingress'];
+const BY_REFERENCE = [
+  'site',
+  'cluster',
+  'namespace',
+  'cni',
+  'loadBalancer',
+  'gateway',
+  'ingress',
+  'owner',
+  'domain',
+  'environment',
+];
 /** These are parts of a declaration, and mean nothing on their own. */
-export const PARTS = ['peer', 'address', 'text', 'cni', 'fleet', 'node', 'controlPlane', 'storage', 'pool'];
+export const PARTS = ['peer', 'address', 'text', 'cni', 'fleet', 'node', 'controlPlane', 'storage', 'pool', 'mapping'];
 
 const BELONGS: Readonly<Record<string, string>> = {
   peer: 'Use the peer in allow() or in calls.',
   node: 'List it in the nodes of its cluster.',
+  mapping: 'List it in the environments of a domain.',
   pool: "List it in the pools of a cluster's storage.",
 };
 
@@ -113,6 +125,8 @@ function isCollection(entry: unknown): boolean {
   if (!isOptionBag(entry)) return entry instanceof Map || entry instanceof Set;
   if (isModule(entry)) return true;
   const has = (...keys: readonly string[]): boolean => keys.every((key) => key in entry);
-  const isNamed = ['namespace', 'clusters', 'members', 'kubernetes', 'kind'].some((key) => has('name', key));
+  const isNamed = ['namespace', 'clusters', 'members', 'kubernetes', 'domain', 'environments', 'kind'].some((key) =>
+    has('name', key),
+  );
   return !(has('from', 'to') || has('between') || isNamed);
 }

@@ -1,4 +1,4 @@
-import type { Cluster } from './cluster.js';
+import type { Pin } from './environment.js';
 import { createHandle, type Handle } from './handle.js';
 
 /** Text that holds addresses, so that it is known only once the calling cluster is. Compose it with `text`. */
@@ -25,7 +25,7 @@ export interface Address extends HostAndPort {
 export interface AddressProps {
   /** The app, or a name such as `'shop/payment:grpc'`. */
   readonly of: Handle<'app'> | string;
-  readonly clusters?: readonly (Cluster | string)[];
+  readonly clusters?: readonly Pin[];
   readonly portName?: string;
   readonly part?: 'host' | 'port';
   readonly isHeadless?: true;

@@ -2,10 +2,15 @@ import type { Rule } from '../diagnostics/rule.js';
 import { countOf, listOf, quote } from '../diagnostics/wording.js';
 import { handlesIn, isHandle, type Handle } from '../model/handle.js';
 import { addressShape, textShape } from '../model/schema/flows.js';
+import type { AddressProps } from '../model/text.js';
+import type { Endpoint } from '../net/addresses.js';
 import { intersects, singlePort } from '../net/ports.js';
+import { firstOfEach } from '../util/collections.js';
 import { podsOf, type FlowIndex } from './ends.js';
+import { entrancesUsed } from './expose/entrances.js';
 import type { ResolvedFlows } from './flows.js';
-import { resolveName, resolvePods, type Resolving } from './references.js';
+import { meantIn, resolveName, resolvePods, type Copies, type Reference, type Resolving } from './references.js';
+import { reportNotInCallersEnvironment } from './rules/unreachable.js';
 import { headlessHost, serviceHost } from './host-names.js';
 import { hasPodNames, isServed, type Services } from './services.js';
 import type { App, Instance, Place } from './types.js';
@@ -58,10 +63,11 @@ function resolveAddress(handle: Handle, caller: Instance, addressing: Addressing
   const place: Place = { at: { origin, waivers: caller.app.waivers } };
   const unclear = (message: string, hint: string): undefined =>
     void report(unclearAddress, { ...place, message, hint });
-  const reference =
+  const copies =
     typeof of === 'string'
       ? resolveName(of, place, addressing)
       : resolvePods({ of, clusters, portNames: portName === undefined ? undefined : [portName] }, place, addressing);
+  const reference = copyMeantBy(caller, copies, place, addressing);
   if (reference?.end.type !== 'pods') return undefined;
   const { app, clusters: wanted = [] } = reference.end;
   if (!app) return unclear(`${quote(of)} is a namespace, which has no address.`, "Write 'namespace/app:port'.");
@@ -88,6 +94,15 @@ function resolveAddress(handle: Handle, caller: Instance, addressing: Addressing
     .filter((cluster) =>
       index.covering(podsOf(caller), podsOf({ app, cluster })).some(({ ports }) => intersects(ports, dialled)),
     );
+  const entered = allowed.length === 0 ? entrancesUsed(caller, { app, port, clusters: wanted }, index) : [];
+  if (entered.length > 0) {
+    const [dialling, another] = firstOfEach(entered, ({ host, port }) => `${host}:${port}`);
+    if (dialling && !another && !isHeadless) return spelt(dialling, part);
+    const subject = `${quote(caller.app.id)} reaches ${quote(app.id)} through expose()`;
+    return isHeadless
+      ? unclear(`${subject}, which gives its pods no names.`, 'Use the plain address().')
+      : unclear(`${subject}, at several addresses.`, 'Choose one with in(cluster).address(), or give them one host.');
+  }
   if (allowed.length === 0) {
     if (flows.mayLackFlows(caller.app)) return undefined;
     report(addressWithoutFlow, {
@@ -122,6 +137,29 @@ function resolveAddress(handle: Handle, caller: Instance, addressing: Addressing
     return unclear(message, "Set discovery: 'mcs' on the mesh, or use the plain address().");
   }
   // Nothing translates the port on the way to a pod's own address.
-  const number = isHeadless ? port.targetPort : port.port;
-  return part === 'host' ? host : part === 'port' ? String(number) : `${host}:${number}`;
+  return spelt({ host, port: isHeadless ? port.targetPort : port.port }, part);
+}
+
+function spelt({ host, port }: Endpoint, part: AddressProps['part']): string {
+  if (part) return part === 'host' ? host : String(port);
+  return host.includes(':') ? `[${host}]:${port}` : `${host}:${port}`;
+}
+
+/** Undefined after a reported mistake. */
+function copyMeantBy(
+  caller: Instance,
+  copies: Copies,
+  place: Place,
+  { services, report }: Addressing,
+): Reference | undefined {
+  const meant = meantIn(caller.app.namespace.environment, copies);
+  if (meant.length === 0 && copies.length > 0)
+    reportNotInCallersEnvironment({ end: { ...podsOf(caller), clusters: [] }, place }, copies, report);
+  if (meant.length < 2) return meant[0];
+  const [near, another] = meant.filter(
+    ({ end }) => end.type === 'pods' && end.app && services.instancesFrom(end.app, caller.cluster).length > 0,
+  );
+  if (near && !another) return near;
+  const message = `${quote(caller.app.id)} is given the address of an app that it could mean in several environments.`;
+  return void report(unclearAddress, { ...place, message, hint: 'Choose one with in(environment).address().' });
 }

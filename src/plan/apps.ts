@@ -1,14 +1,15 @@
 import type { Report, Rule } from '../diagnostics/rule.js';
-import { listOf, quote } from '../diagnostics/wording.js';
+import { quote } from '../diagnostics/wording.js';
 import type { AppProps } from '../model/app.js';
-import type { Handle } from '../model/handle.js';
 import type { Declared } from '../model/read.js';
 import { appShape } from '../model/schema/app.js';
 import type { Source } from '../model/source.js';
 import { parsePort, rangesOf } from '../net/ports.js';
 import { sortedEntries } from '../util/collections.js';
+import { copiesOfApp } from './app-copies.js';
+import { describe, type Names } from './narrowing.js';
 import { nameOf, Registry } from './registry.js';
-import type { App, AppPort, Cluster, Namespace, Place, Pods, PodSource } from './types.js';
+import type { App, AppPort, Pods, PodSource } from './types.js';
 
 export const NAME_LABEL = 'app.kubernetes.io/name';
 
@@ -23,21 +24,9 @@ export const unclearPodSource: Rule = {
   },
 };
 
-export const notInCluster: Rule = {
-  code: 'not-in-cluster',
-  severity: 'error',
-  why: 'An app runs only where its namespace is, and an override, a pin or a dependency means something only where its subject is.',
-  example: { source: `app({ name: 'web', namespace: shop, clusters: [plain], image })`, fix: ['plain', 'east'] },
-};
-
-export interface Names {
-  readonly clusters: Registry<Cluster>;
-  readonly namespaces: Registry<Namespace>;
-  readonly apps: Registry<App>;
-}
-
-export function describe(subject: App | Namespace): string {
-  return 'id' in subject ? `app ${quote(subject.id)}` : `namespace ${quote(subject.name)}`;
+/** As `namespace/name`, with no environment's suffix. */
+export function declaredIdOf({ namespace, name }: Pick<App, 'namespace' | 'name'>): string {
+  return `${nameOf(namespace)}/${name}`;
 }
 
 export function describePods({ app, namespace }: Pick<Pods, 'app' | 'namespace'>): string {
@@ -45,49 +34,26 @@ export function describePods({ app, namespace }: Pick<Pods, 'app' | 'namespace'>
   return subject ? `the ${describe(subject)}` : 'any pod';
 }
 
-export function reportNotIn(subject: App | Namespace, cluster: Cluster, place: Place, report: Report): void {
-  if (subject.incomplete) return;
-  report(notInCluster, {
-    ...place,
-    message: `The ${describe(subject)} is not in the cluster ${quote(cluster.name)}.`,
-    hint: `It is in: ${listOf(subject.clusters.map(({ name }) => name))}. Use one of those, or add the cluster to it.`,
-  });
-}
-
-/** The clusters named by `refs`, each of which `subject` must be in. */
-export function narrow(
-  subject: App | Namespace,
-  refs: readonly (Handle | string)[],
-  place: Place,
-  clusters: Registry<Cluster>,
-  report: Report,
-): { clusters: Cluster[]; incomplete: boolean } {
-  const { found, incomplete } = clusters.findAll(refs, place);
-  const outside = found.filter((cluster) => !subject.clusters.includes(cluster));
-  for (const cluster of outside) reportNotIn(subject, cluster, place, report);
-  return { clusters: found.filter((each) => !outside.includes(each)), incomplete: incomplete || outside.length > 0 };
-}
-
 export function resolveApps(source: Source, names: Omit<Names, 'apps'>, report: Report): Registry<App> {
   const apps = new Registry<App>('app', report);
+  const lookup = { ...names, report };
   for (const declared of source.all('app', appShape)) {
-    const { props, faulty } = declared;
+    const { props } = declared;
     const name = nameOf(declared);
     const from = podSourceOf(declared, report);
-    const namespace =
+    const namespaces =
       props.namespace === undefined
-        ? undefined
-        : names.namespaces.find(props.namespace, { at: declared, prop: ['namespace'] });
-    if (!namespace) {
-      apps.addLost(declared);
-      continue;
-    }
-    const placed = props.clusters
-      ? narrow(namespace, props.clusters, { at: declared, prop: ['clusters'] }, names.clusters, report)
-      : { clusters: namespace.clusters, incomplete: namespace.incomplete || faulty.has('clusters') };
-    const id = `${namespace.name}/${name}`;
+        ? []
+        : names.namespaces.findCopies(props.namespace, { at: declared, prop: ['namespace'] });
+    const copies = namespaces.length > 0 ? copiesOfApp(declared, namespaces, lookup) : [];
+    if (copies.length === 0) apps.addLost(declared);
     const selector = from === 'image' ? { [NAME_LABEL]: name } : (props.selector ?? {});
-    apps.add(id, { ...declared, ...placed, name, id, namespace, source: from, selector, ports: portsOf(props.ports) });
+    const common = { ...declared, name, source: from, selector, ports: portsOf(props.ports) };
+    for (const copy of copies) {
+      const id = `${copy.namespace.name}/${name}`;
+      const app = { ...common, ...copy, id };
+      apps.add(id, app, declaredIdOf(app));
+    }
   }
   apps.refuseDuplicates((app) => app.namespace);
   return apps;

@@ -1,4 +1,3 @@
-import type { Subject } from '../diagnostics/rule.js';
 import type { CallProps, PeerRef } from '../model/allow.js';
 import type { InstanceProps } from '../model/app.js';
 import type { OneOrMany } from '../model/common.js';
@@ -6,14 +5,14 @@ import { appShape } from '../model/schema/app.js';
 import { isOptionBag } from '../model/schema/builders.js';
 import { allowShape } from '../model/schema/flows.js';
 import { asList } from '../util/collections.js';
-import type { PlacedOverride } from './instances.js';
-import { resolveReference, type Reference, type Resolving } from './references.js';
+import { declaredIdOf } from './apps.js';
+import { resolveReference, type Copies, type Reference, type Resolving } from './references.js';
 import type { App, Cluster, Place } from './types.js';
 
-/** An `allow()` or one entry of `calls`, with both ends looked up. An end is undefined after a reported mistake. */
+/** An `allow()` or one entry of `calls`, with both ends looked up. */
 export interface Call {
-  readonly callers: readonly (Reference | undefined)[];
-  readonly targets: readonly (Reference | undefined)[];
+  readonly callers: readonly Copies[];
+  readonly targets: readonly Copies[];
   readonly props: Partial<CallProps>;
   /** True when the ports are unknown through a reported mistake. */
   readonly portsFaulty: boolean;
@@ -21,17 +20,19 @@ export interface Call {
   readonly reason: string;
 }
 
+interface Caller {
+  readonly app: App;
+  readonly clusters: readonly Cluster[];
+}
+
 export function below({ at, prop = [] }: Place, ...path: readonly (string | number)[]): Place {
   return { at, prop: [...prop, ...path] };
 }
 
-export function* declaredCalls(
-  overrides: ReadonlyMap<App, readonly PlacedOverride[]>,
-  resolving: Resolving,
-): Generator<Call> {
-  const lookUp = (refs: OneOrMany<PeerRef> | undefined, place: Place): (Reference | undefined)[] =>
+export function* declaredCalls(resolving: Resolving): Generator<Call> {
+  const lookUp = (refs: OneOrMany<PeerRef> | undefined, place: Place): Copies[] =>
     refs === undefined
-      ? [undefined]
+      ? [[]]
       : asList(refs).map((ref, index) =>
           resolveReference(ref, Array.isArray(refs) ? below(place, index) : place, resolving),
         );
@@ -50,8 +51,7 @@ export function* declaredCalls(
   }
 
   function* callsOf(
-    app: App | undefined,
-    clusters: readonly Cluster[],
+    callers: readonly Caller[],
     calls: InstanceProps['calls'],
     list: Place,
     why?: string,
@@ -60,25 +60,33 @@ export function* declaredCalls(
       const place = below(list, index);
       const spelt = isOptionBag(entry);
       const props = (spelt ? entry : { to: entry }) as CallProps;
+      const from = ({ app, clusters }: Caller): Reference => ({
+        end: { type: 'pods', namespace: app.namespace, app, clusters },
+        place,
+      });
       yield {
-        callers: [app && { end: { type: 'pods', namespace: app.namespace, app, clusters }, place }],
+        callers: [callers.map(from)],
         targets: lookUp(props.to, spelt ? below(place, 'to') : place),
         props,
         portsFaulty: false,
         place,
-        reason: props.reason ?? why ?? `Listed in the calls of ${app?.id}`,
+        reason: props.reason ?? why ?? `Listed in the calls of ${callers[0] && declaredIdOf(callers[0].app)}`,
       };
     }
   }
 
   // An app that could not be placed still has its calls looked up, so that their mistakes show in the same run.
-  for (const declared of resolving.source.all('app', appShape)) {
-    const app = resolving.names.apps.of(declared.handle);
-    const at: Subject = app ?? declared;
-    const known = app?.incomplete ? undefined : app;
-    yield* callsOf(known, app?.clusters ?? [], declared.props.calls, { at, prop: ['calls'] });
-    for (const { override, index, clusters } of (app && overrides.get(app)) ?? []) {
-      yield* callsOf(known, clusters, override.calls, { at, prop: ['overrides', index, 'calls'] }, override.reason);
+  for (const at of resolving.source.all('app', appShape)) {
+    const apps = resolving.names.apps.copiesOf(at.handle).filter(({ incomplete }) => !incomplete);
+    const everywhere = apps.map((app) => ({ app, clusters: app.clusters }));
+    yield* callsOf(everywhere, at.props.calls, { at, prop: ['calls'] });
+    for (const [index, { calls, reason }] of (at.props.overrides ?? []).entries()) {
+      if (!calls) continue;
+      const reached = apps.flatMap((app) =>
+        app.overrides.filter((each) => each.index === index).map(({ clusters }) => ({ app, clusters })),
+      );
+      const callers = reached.filter(({ clusters }) => clusters.length > 0);
+      yield* callsOf(callers, calls, { at, prop: ['overrides', index, 'calls'] }, reason);
     }
   }
 }

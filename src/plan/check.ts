@@ -1,9 +1,13 @@
 import { runChecks, type Check, type Report, type Rule } from '../diagnostics/rule.js';
 import { addressWithoutFlow, unclearAddress } from './addresses.js';
-import { notInCluster, unclearPodSource } from './apps.js';
+import { unclearPodSource } from './apps.js';
 import { unclearPorts, servicePortInFlow } from './flow-ports.js';
-import { impossibleFlow, unreachableTarget } from './flows.js';
-import { overrideConflict } from './instances.js';
+import { impossibleFlow } from './flows.js';
+import { notInEnvironment } from './environments.js';
+import { notInCluster } from './narrowing.js';
+import { unreachableTarget } from './rules/unreachable.js';
+import { checkBranches, environmentChecks } from './rules/environments.js';
+import { overrideConflict } from './overrides.js';
 import { unknownPort } from './references.js';
 import { registryRules } from './registry.js';
 import { duplicateApiEndpoint, oldKubernetes, severalMeshes, shareWithoutMesh } from './rules/clusters.js';
@@ -38,6 +42,7 @@ const checks: readonly Check<Plan>[] = [
   dependencyCycle,
   ...diskChecks,
   duplicateApiEndpoint,
+  ...environmentChecks,
   exposedTooWidely,
   hostClash,
   hostNetworkPeer,
@@ -72,6 +77,7 @@ export function checkPlan(plan: Plan, report: Report): void {
   checkNodeProps(plan, report);
   checkNodeAddresses(plan, report);
   checkDbProps(plan, report);
+  checkBranches(plan, report);
 }
 
 export const planRules: readonly Rule[] = [
@@ -87,6 +93,7 @@ export const planRules: readonly Rule[] = [
   podCidrOverlap,
   serviceCidrOverlap,
   notInCluster,
+  notInEnvironment,
   overrideConflict,
   unclearPodSource,
   servicePortInFlow,

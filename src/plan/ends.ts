@@ -63,6 +63,11 @@ export class FlowIndex {
     for (const flow of flows) getOrAdd(this.byEnds, `${keyOf(flow.from)} ${keyOf(flow.to)}`, () => []).push(flow);
   }
 
+  /** The flows that lead from `from` to anything but pods. */
+  leaving(from: Pods): Flow[] {
+    return wideningsOf(from).flatMap((caller) => this.byEnds.get(`${caller} `) ?? []);
+  }
+
   covering(from: End, to: End): Flow[] {
     return wideningsOf(from)
       .flatMap((caller) => wideningsOf(to).flatMap((target) => this.byEnds.get(`${caller} ${target}`) ?? []))

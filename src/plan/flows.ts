@@ -1,27 +1,17 @@
 import type { Report, Rule } from '../diagnostics/rule.js';
-import { listOf, quote } from '../diagnostics/wording.js';
+import { quote } from '../diagnostics/wording.js';
 import type { CallProps } from '../model/allow.js';
 import { asList, groupBy, sortedBy } from '../util/collections.js';
 import { isUnset } from '../util/records.js';
-import { describePods } from './apps.js';
 import { below, type Call } from './calls.js';
 import { nameOfEnd } from './ends.js';
+import type { Attempt, Entrances, Refusal } from './expose/entrances.js';
 import { unclearPorts, portsOfTarget, type PortsIn } from './flow-ports.js';
-import type { PodsReference, Reference } from './references.js';
+import { environmentOfEnd, meantIn, type Reference } from './references.js';
 import type { Mesh } from './mesh.js';
-import type { App, Cluster, End, Flow, HttpRequest, Namespace, Place } from './types.js';
+import type { App, Cluster, End, Flow, HttpRequest, Namespace } from './types.js';
+import { reportNotInCallersEnvironment, reportUnreachable } from './rules/unreachable.js';
 import { unsetFinding, undefinedValue } from './rules/undefined-values.js';
-
-export const unreachableTarget: Rule = {
-  code: 'unreachable-target',
-  severity: 'error',
-  why: 'A flow stays inside each cluster, unless its target is an app with `share` and both clusters are in one mesh. A caller with no instance to reach would get half a rule and no connection.',
-  example: {
-    source: `const pay = app({ name: 'pay', namespace: shop, clusters: [east], image, ports: { grpc: 50051 } })
-app({ name: 'web', namespace: shop, image, calls: [pay] })`,
-    fix: ['[east],', `[east], share: 'local-first',`],
-  },
-};
 
 export const impossibleFlow: Rule = {
   code: 'impossible-flow',
@@ -63,51 +53,87 @@ export function reachable(
   return clusters.filter((cluster) => cluster === from || (mesh && meshOf.get(cluster) === mesh));
 }
 
-export function resolveFlows(calls: Iterable<Call>, scope: Scope, report: Report): ResolvedFlows {
+/** One copy of a flow's target, with the ports that the flow means on it. */
+interface Target extends Reference {
+  readonly portsIn: PortsIn | undefined;
+}
+
+export function resolveFlows(calls: Iterable<Call>, scope: Scope, entrances: Entrances, report: Report): ResolvedFlows {
   const flows: Flow[] = [];
   const reaches: Reach[] = [];
   const shortOfFlows = new Set<App | Namespace | undefined>();
   const appsOf = groupBy(scope.apps, (app) => app.namespace);
 
-  function connect(caller: Reference, target: Reference, portsIn: PortsIn, call: Call): boolean {
-    const [from, to] = [caller.end, target.end];
-    const clusters = from.type === 'pods' ? from.clusters : undefined;
-    const place = (from.type === 'pods' ? target : caller).place;
-    let complete = true;
-    for (const cluster of clusters ?? (to.type === 'pods' ? to.clusters : undefined) ?? scope.clusters) {
+  /** The flows from one cluster. A caller outside any environment may mean several copies, and needs to reach one. */
+  function connectIn(cluster: Cluster, caller: Reference, targets: readonly Target[], call: Call): boolean {
+    const { reason, props } = call;
+    const [from, http] = [endIn(caller.end, cluster), requestsOf(props.http)];
+    const attempts: Attempt[] = [];
+    let [isConnected, isMistaken] = [false, false];
+    for (const { end: to, portsIn, place: ofTarget } of targets) {
+      const [ports, place] = [portsIn?.(cluster), from.type === 'pods' ? ofTarget : caller.place];
       const app = to.type === 'pods' && from.type === 'pods' ? to.app : undefined;
       const reached = to.type === 'pods' && to.clusters ? reachable(cluster, to.clusters, app, scope) : [cluster];
-      const ports = portsIn(cluster);
-      if (to.type === 'pods' && from.type === 'pods' && reached.length === 0) {
-        reportUnreachable({ from, cluster, to, place: target.place }, scope, report);
-      }
-      if (!ports || reached.length === 0) {
-        complete = false;
-        continue;
-      }
+      if (to.type === 'pods' && from.type === 'pods' && reached.length === 0)
+        attempts.push({ from, to, ports, http, place });
+      isMistaken ||= !ports;
+      if (!ports || reached.length === 0) continue;
+      isConnected = true;
       if (app?.props.share) reaches.push({ app, from: cluster, to: reached });
       for (const other of reached) {
-        const http = requestsOf(call.props.http);
-        const ends = { from: endIn(from, cluster), to: endIn(to, other) };
-        flows.push({ ...ends, ports, http, reason: call.reason, place, bandwidthMbps: call.props.bandwidthMbps });
+        flows.push({ from, to: endIn(to, other), ports, http, reason, place, bandwidthMbps: props.bandwidthMbps });
       }
     }
-    return complete;
+    const refused: [Attempt, Refusal | undefined][] = [];
+    for (const attempt of attempts) {
+      const { hops, refusal } = entrances.routeOf(attempt);
+      if (hops.length === 0) refused.push([attempt, refusal]);
+      isConnected ||= hops.length > 0;
+      for (const hop of hops) {
+        const why = `${reason} (to ${hop.through.app.id} in ${hop.through.cluster.name}, by its expose)`;
+        flows.push({ ...hop, from, http, reason: why, place: attempt.place });
+      }
+    }
+    const [failed] = refused;
+    if (failed && !isConnected) reportUnreachable(...failed, scope, report);
+    return isConnected && !isMistaken;
+  }
+
+  function connect(caller: Reference, copies: readonly Target[], call: Call): boolean {
+    const environment = environmentOfEnd(caller);
+    const targets = meantIn(environment, copies);
+    if (environment && targets.length === 0) {
+      reportNotInCallersEnvironment(caller, copies, report);
+      return false;
+    }
+    const clusters = caller.end.type === 'pods' ? caller.end.clusters : undefined;
+    const results = clusters
+      ? clusters.map((cluster) => connectIn(cluster, caller, targets, call))
+      : targets.flatMap((target) =>
+          ((target.end.type === 'pods' && target.end.clusters) || scope.clusters).map((cluster) =>
+            connectIn(cluster, caller, [target], call),
+          ),
+        );
+    return !results.includes(false);
   }
 
   for (const call of calls) {
     const { ports } = call.props;
     const listed = ports === undefined ? undefined : { ports: asList(ports), place: below(call.place, 'ports') };
-    for (const target of call.targets) {
-      const portsIn = target && !call.portsFaulty ? portsOfTarget(target, listed, appsOf, report) : undefined;
-      if (portsIn && isUnset(call.props, 'ports') && !(target?.namedPorts ?? target?.ports)) {
+    for (const copies of call.targets) {
+      const targets = copies.map((copy): Target => ({
+        ...copy,
+        portsIn: call.portsFaulty ? undefined : portsOfTarget(copy, listed, appsOf, report),
+      }));
+      const [first] = targets;
+      if (first?.portsIn && isUnset(call.props, 'ports') && !(first.namedPorts ?? first.ports)) {
         const finding = unsetFinding(['ports'], "the flow opens its target's usual port");
         report(undefinedValue, { ...below(call.place, 'ports'), ...finding });
       }
-      for (const caller of call.callers) {
-        const possible = caller && target && isPossible(caller, target, report);
-        if (possible && portsIn && connect(caller, target, portsIn, call)) continue;
-        if (!caller || caller.end.type === 'pods') shortOfFlows.add(subjectOf(caller));
+      if (call.callers.some(({ length }) => length === 0)) shortOfFlows.add(undefined);
+      for (const caller of call.callers.flat()) {
+        if (first && isPossible(caller, first, report) && first.portsIn && connect(caller, targets, call)) continue;
+        if (caller.end.type === 'pods') shortOfFlows.add(caller.end.app ?? caller.end.namespace);
       }
     }
   }
@@ -116,10 +142,6 @@ export function resolveFlows(calls: Iterable<Call>, scope: Scope, report: Report
     app.faulty.has('overrides') ||
     [app, app.namespace, undefined].some((each) => shortOfFlows.has(each));
   return { flows, reaches, mayLackFlows, lacksFlows: shortOfFlows.size > 0 || scope.apps.some(mayLackFlows) };
-}
-
-function subjectOf(reference: Reference | undefined): App | Namespace | undefined {
-  return reference?.end.type === 'pods' ? (reference.end.app ?? reference.end.namespace) : undefined;
 }
 
 function endIn(end: Reference['end'], cluster: Cluster): End {
@@ -158,31 +180,4 @@ function isPossible(caller: Reference, target: Reference, report: Report): boole
     return refuse(impossibleFlow, message, 'Make one end an app, a namespace or anyPod().');
   }
   return true;
-}
-
-interface Attempt {
-  readonly from: PodsReference;
-  readonly cluster: Cluster;
-  readonly to: PodsReference;
-  readonly place: Place;
-}
-
-function reportUnreachable({ from, cluster, to, place }: Attempt, scope: Scope, report: Report): void {
-  if (to.app?.faulty.has('share') || scope.meshes.some(({ incomplete }) => incomplete)) return;
-  const clusters = to.clusters ?? [];
-  const meshed = scope.meshOf.get(cluster)?.members.some((member) => clusters.includes(member));
-  const pin = 'pin the caller with in(cluster)';
-  const isPinnedAway = (to.app ?? to.namespace)?.clusters.includes(cluster) ?? true;
-  const elsewhere = isPinnedAway
-    ? `or call it in ${quote(cluster.name)}`
-    : `run it in ${quote(cluster.name)} too, or ${pin}`;
-  report(unreachableTarget, {
-    ...place,
-    message: `In ${quote(cluster.name)}, ${describePods(from)} cannot reach ${describePods(to)}${isPinnedAway ? '' : ', which is only'} in ${listOf(clusters.map(({ name }) => quote(name)))}.`,
-    hint: !to.app
-      ? `Only a flow to an app with share crosses clusters. Name the app, or ${pin}.`
-      : meshed
-        ? `Give ${quote(to.app.name)} share: 'local-first', ${elsewhere}.`
-        : `Join the clusters in a mesh that the fleet includes${to.app.props.share ? '' : ' and give the app share'}, ${elsewhere}.`,
-  });
 }

@@ -1,11 +1,20 @@
 import type { Report } from '../diagnostics/rule.js';
+import { quote } from '../diagnostics/wording.js';
 import type { DefaultDenyProps } from '../model/common.js';
-import type { PodSecurityLevel } from '../model/namespace.js';
-import { namespaceShape } from '../model/schema/fleet.js';
+import type { Handle } from '../model/handle.js';
+import type { NamespaceProps, PodSecurityLevel } from '../model/namespace.js';
+import { invalidProp, missingProp, type Declared } from '../model/read.js';
+import { appShape } from '../model/schema/app.js';
+import { namespaceShape } from '../model/schema/namespace.js';
 import type { Source } from '../model/source.js';
+import { isDefined } from '../util/collections.js';
+import { ownerOf } from './domains.js';
+import { counterparts, reportNotInEnvironment } from './environments.js';
+import { copiesIn, type Copying, type NamespaceCopy } from './namespace-copies.js';
+import { environmentOf, spreadOf } from './narrowing.js';
 import { nameOf, Registry } from './registry.js';
 import type { Places } from './topology.js';
-import type { Cluster, Directions, Namespace } from './types.js';
+import type { Cluster, Directions, Environment, Namespace, Place } from './types.js';
 
 export const OPEN: Directions = { ingress: false, egress: false };
 
@@ -23,21 +32,64 @@ export function enforcedLevel({ name, props }: Namespace): PodSecurityLevel {
   return props.podSecurity?.enforce ?? (isSystemNamespace(name) ? 'privileged' : 'restricted');
 }
 
-export function resolveNamespaces(source: Source, { clusterNames }: Places, report: Report): Registry<Namespace> {
-  const namespaces = new Registry<Namespace>('namespace', report);
-  for (const declared of source.all('namespace', namespaceShape)) {
-    const name = nameOf(declared);
-    const { clusters, create = true, defaultDeny } = declared.props;
-    const { found, incomplete } = clusterNames.findAll(clusters ?? [], { at: declared, prop: ['clusters'] });
-    namespaces.add(name, {
-      ...declared,
-      name,
-      clusters: found,
-      incomplete: incomplete || clusters === undefined,
-      create: create && !isSystemNamespace(name),
-      supplier: source.supplierOf(declared.handle),
-      denies: isSystemNamespace(name) ? OPEN : directionsOf(defaultDeny, { ingress: true, egress: true }),
+/** Checks that the namespace is placed in one way only, and that what needs a domain has one. */
+function checkPlacing(declared: Declared<NamespaceProps>, report: Report): void {
+  const name = quote(nameOf(declared));
+  if (declared.props.clusters && declared.props.domain !== undefined) {
+    const hint = 'Remove clusters: the domain says where each environment runs.';
+    report(invalidProp, {
+      at: declared,
+      prop: ['clusters'],
+      message: `The namespace ${name} has both clusters and a domain.`,
+      hint,
     });
+  }
+  if (declared.props.domain !== undefined || declared.faulty.has('domain')) return;
+  if (!declared.props.clusters && !declared.faulty.has('clusters')) {
+    const hint = 'Add clusters: [ … ], or domain to have it in each environment.';
+    report(missingProp, {
+      at: declared,
+      prop: ['clusters'],
+      message: `The namespace ${name} needs clusters or a domain.`,
+      hint,
+    });
+  }
+  for (const prop of (['environments', 'overrides'] as const).filter((each) => declared.props[each]?.length)) {
+    const message = `${prop} is about environments, and the namespace ${name} is in no domain.`;
+    report(invalidProp, { at: declared, prop: [prop], message, hint: 'Give it a domain, or remove this.' });
+  }
+}
+
+function copiesOf(declared: Declared<NamespaceProps>, copying: Copying): NamespaceCopy[] {
+  const { clusterNames, domainNames } = copying.places;
+  const { props } = declared;
+  checkPlacing(declared, copying.report);
+  if (props.domain !== undefined) {
+    const domain = domainNames.find(props.domain, { at: declared, prop: ['domain'] });
+    const copies = domain ? copiesIn(domain, declared, copying) : [];
+    if (copies.length > 0) return copies;
+  }
+  const { found, incomplete } = clusterNames.findAll(props.clusters ?? [], { at: declared, prop: ['clusters'] });
+  const placed = { clusters: found, usualClusters: found, incomplete: incomplete || !props.clusters };
+  return [{ ...placed, name: nameOf(declared), props, domain: undefined, environment: undefined }];
+}
+
+export function resolveNamespaces(source: Source, places: Places, report: Report): Registry<Namespace> {
+  const namespaces = new Registry<Namespace>('namespace', report);
+  const pinnedApps = source.all('app', appShape).filter(({ props }) => props.pinned);
+  for (const declared of source.all('namespace', namespaceShape)) {
+    for (const copy of copiesOf(declared, { places, pinnedApps, report })) {
+      const { name, props, domain } = copy;
+      const namespace = {
+        ...declared,
+        ...copy,
+        owner: ownerOf({ ...declared, props }, places.ownerNames) ?? domain?.owner,
+        create: (props.create ?? true) && !isSystemNamespace(name),
+        supplier: source.supplierOf(declared.handle),
+        denies: isSystemNamespace(name) ? OPEN : directionsOf(props.defaultDeny, { ingress: true, egress: true }),
+      };
+      namespaces.add(name, namespace, nameOf(declared));
+    }
   }
   return namespaces;
 }
@@ -45,11 +97,27 @@ export function resolveNamespaces(source: Source, { clusterNames }: Places, repo
 export function resolveDependencies(
   owners: readonly (Namespace | Cluster)[],
   namespaces: Registry<Namespace>,
+  report: Report,
 ): Map<Namespace | Cluster, Namespace[]> {
-  return new Map(
-    owners.map((owner) => [
-      owner,
-      namespaces.findAll(owner.props.dependsOn ?? [], { at: owner, prop: ['dependsOn'] }).found,
-    ]),
-  );
+  const dependenciesOf = (at: Namespace | Cluster): (Namespace | undefined)[] =>
+    (at.props.dependsOn ?? []).map((ref, index) => {
+      const place = { at, prop: ['dependsOn', index] };
+      const environment = 'environment' in at ? at.environment : undefined;
+      return namespaceFor(environment, ref, place, { namespaces, report });
+    });
+  return new Map(owners.map((owner) => [owner, [...new Set(dependenciesOf(owner).filter(isDefined))]]));
+}
+
+/** The one copy that `ref` means to something in `environment`. Undefined after a reported mistake. */
+export function namespaceFor(
+  environment: Environment | undefined,
+  ref: Handle | string,
+  place: Place,
+  { namespaces, report }: { readonly namespaces: Registry<Namespace>; readonly report: Report },
+): Namespace | undefined {
+  if (!environment) return namespaces.find(ref, place);
+  const copies = namespaces.findCopies(ref, place);
+  const [copy] = counterparts(copies, environmentOf, environment);
+  if (!copy) reportNotInEnvironment(spreadOf(copies), environment, place, report);
+  return copy;
 }

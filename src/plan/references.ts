@@ -8,9 +8,11 @@ import { peerShapes } from '../model/schema/flows.js';
 import type { Source } from '../model/source.js';
 import { cidrsOf, contains, outermost } from '../net/addresses.js';
 import { isDefined } from '../util/collections.js';
-import { narrow, type Names } from './apps.js';
-import { unknownName } from './registry.js';
-import type { Addresses, App, AppPort, Cluster, Namespace, Outside, Place } from './types.js';
+import { counterparts } from './environments.js';
+import type { Names } from './narrowing.js';
+import { applyPins } from './pins.js';
+import { nameOf, unknownName } from './registry.js';
+import type { Addresses, App, AppPort, Cluster, Environment, Namespace, Outside, Place } from './types.js';
 
 export const unknownPort: Rule = {
   code: 'unknown-port',
@@ -38,12 +40,30 @@ export interface PodsReference {
   readonly clusters: readonly Cluster[] | undefined;
 }
 
-/** One end of a flow as it was written. */
+/** One end of a flow as it was written, in one environment. */
 export interface Reference {
   readonly end: PodsReference | Outside;
   readonly namedPorts?: readonly AppPort[];
   readonly ports?: readonly Port[];
   readonly place: Place;
+  /** True when its environment was named, which alone lets a flow lead there from another. */
+  readonly isPinned?: boolean;
+}
+
+/** One for each environment that it is in. None after a reported mistake. */
+export type Copies = readonly Reference[];
+
+export function environmentOfEnd({ end }: Reference): Environment | undefined {
+  return end.type === 'pods' ? end.namespace?.environment : undefined;
+}
+
+/** The copies that something in `environment` means. */
+export function meantIn<Copy extends Reference>(
+  environment: Environment | undefined,
+  copies: readonly Copy[],
+): readonly Copy[] {
+  const own = counterparts(copies, environmentOfEnd, environment);
+  return own.length === 0 && copies[0]?.isPinned ? copies : own;
 }
 
 export function findPort(app: App, name: string, place: Place, report: Report): AppPort | undefined {
@@ -56,14 +76,13 @@ export function findPort(app: App, name: string, place: Place, report: Report): 
   return port;
 }
 
-/** Undefined after a reported mistake. */
-export function resolveReference(ref: PeerRef, place: Place, resolving: Resolving): Reference | undefined {
+export function resolveReference(ref: PeerRef, place: Place, resolving: Resolving): Copies {
   if (typeof ref === 'string') return resolveName(ref, place, resolving);
   if (!isHandle(ref, 'peer')) return resolvePods({ of: ref as PeerProps['of'] }, place, resolving);
 
   const { type } = recordOf(ref).props as PeerProps;
   const { props, faulty, origin } = resolving.source.propsOf(ref, callOf(ref), peerShapes[type]);
-  if (faulty.size > 0) return undefined;
+  if (faulty.size > 0) return [];
   // The peer knows its own line, while waivers stay with the declaration that uses it.
   const own: Place = { at: { origin, waivers: place.at.waivers } };
   if (type === 'pods') return resolvePods(props, own, resolving);
@@ -73,7 +92,7 @@ export function resolveReference(ref: PeerRef, place: Place, resolving: Resolvin
       : type === 'fqdn'
         ? { type, name: (props.name ?? '').toLowerCase().replace(/\.$/, '') }
         : { type };
-  return end && { end, ports: props.ports, place: own };
+  return end ? [{ end, ports: props.ports, place: own }] : [];
 }
 
 function callOf(peer: Handle): string {
@@ -83,37 +102,39 @@ function callOf(peer: Handle): string {
 
 type PodsProps = Pick<PeerProps, 'of' | 'clusters' | 'portNames' | 'ports'>;
 
-export function resolvePods(props: PodsProps, place: Place, resolving: Resolving): Reference | undefined {
+export function resolvePods(props: PodsProps, place: Place, resolving: Resolving): Copies {
   const { of, clusters, ports } = props;
   const { names } = resolving;
   if (!of) {
+    if (clusters?.some((pin) => isHandle(pin, 'environment'))) {
+      const hint = 'Pin it to clusters, or name namespaces with in(environment).';
+      resolving.report(invalidProp, { ...place, message: 'anyPod() cannot be narrowed to an environment.', hint });
+      return [];
+    }
     const pinned = clusters && names.clusters.findAll(clusters, place);
-    return pinned?.incomplete ? undefined : { end: { type: 'pods', clusters: pinned?.found }, ports, place };
+    return pinned?.incomplete ? [] : [{ end: { type: 'pods', clusters: pinned?.found }, ports, place }];
   }
-  const subject = of.kind === 'app' ? names.apps.find(of, place) : names.namespaces.find(of, place);
-  return subject && narrowed(subject, props, place, resolving);
+  const copies = of.kind === 'app' ? names.apps.findCopies(of, place) : names.namespaces.findCopies(of, place);
+  return narrowed(copies, props, place, resolving);
 }
 
-function narrowed(
-  subject: App | Namespace,
-  props: PodsProps,
-  place: Place,
-  resolving: Resolving,
-): Reference | undefined {
-  const { names, report } = resolving;
-  const app = 'id' in subject ? subject : undefined;
-  const namespace = 'id' in subject ? subject.namespace : subject;
-  const { clusters, incomplete } = props.clusters
-    ? narrow(subject, props.clusters, place, names.clusters, report)
-    : subject;
-  const namedPorts = app && props.portNames?.map((name) => findPort(app, name, place, report));
-  if (incomplete || namedPorts?.includes(undefined)) return undefined;
-  return { end: { type: 'pods', namespace, app, clusters }, namedPorts: namedPorts?.filter(isDefined), place };
+function narrowed(copies: readonly (App | Namespace)[], props: PodsProps, place: Place, resolving: Resolving): Copies {
+  const [first] = copies;
+  if (!first) return [];
+  const { kept, isPinned } = applyPins(copies, props.clusters, place, resolving);
+  const named =
+    'id' in first ? props.portNames?.map((name) => findPort(first, name, place, resolving.report)) : undefined;
+  if (named?.includes(undefined)) return [];
+  const namedPorts = named?.filter(isDefined);
+  return kept.map(({ copy, clusters }) => {
+    const [namespace, app] = 'id' in copy ? [copy.namespace, copy] : [copy, undefined];
+    return { end: { type: 'pods', namespace, app, clusters }, namedPorts, place, isPinned };
+  });
 }
 
 const NAME = /^(?:(?:([^/:]+)\/)?([^/:]+)\/([^/:]+)|([^/:]+))(?::([^/:]+))?$/;
 
-export function resolveName(text: string, place: Place, resolving: Resolving): Reference | undefined {
+export function resolveName(text: string, place: Place, resolving: Resolving): Copies {
   const { names, report } = resolving;
   const [, cluster, qualifier, member = '*', bare, portName] = NAME.exec(text) ?? [];
   const namespace = qualifier ?? bare;
@@ -122,18 +143,22 @@ export function resolveName(text: string, place: Place, resolving: Resolving): R
   if (namespace === undefined || meant !== undefined || (misread && portName !== undefined) || text.includes('.')) {
     const hint = hintFor(text, meant, portName);
     report(unknownName, { ...place, message: `${quote(text)} names no namespace, app or port.`, hint });
-    return undefined;
+    return [];
   }
   const fits = ({ clusters }: App | Namespace): boolean => clusters.some(({ name }) => name === cluster);
-  const subject =
+  const copies =
     member === '*'
-      ? names.namespaces.find(namespace, place, fits)
-      : names.apps.find(`${namespace}/${member}`, place, fits);
+      ? names.namespaces.findCopies(namespace, place, fits)
+      : names.apps.findCopies(`${namespace}/${member}`, place, fits);
   const props = {
     clusters: cluster === undefined ? undefined : [cluster],
     portNames: portName === undefined ? undefined : [portName],
   };
-  return subject && narrowed(subject, props, place, resolving);
+  const found = narrowed(copies, props, place, resolving);
+  const [first] = copies;
+  // A name with its suffix says which environment is meant.
+  const hasSuffix = first && nameOf('id' in first ? first.namespace : first) !== namespace;
+  return hasSuffix ? found.map((each) => ({ ...each, isPinned: true })) : found;
 }
 
 function hintFor(text: string, app: string | undefined, portName: string | undefined): string {

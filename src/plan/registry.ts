@@ -1,5 +1,5 @@
 import type { Report, Rule } from '../diagnostics/rule.js';
-import { closest, quote, suggest } from '../diagnostics/wording.js';
+import { closest, listOf, quote, suggest } from '../diagnostics/wording.js';
 import { nameBehind, type Handle, type NamedHandle } from '../model/handle.js';
 import type { Declared } from '../model/read.js';
 import { duplicates, getOrAdd, isDefined } from '../util/collections.js';
@@ -54,48 +54,59 @@ export function nameOf({ handle }: Declared<unknown>): string {
   return nameBehind(handle);
 }
 
-/** Finds declarations of one kind by handle or by name. */
+/** Finds declarations of one kind by handle or by name. One in a domain has a copy for each environment. */
 export class Registry<Item extends Declared<unknown>> {
   readonly items: Item[] = [];
-  private readonly byHandle = new Map<Handle, Item | undefined>();
+  private readonly byHandle = new Map<Handle, Item[]>();
   private readonly byName = new Map<string, Item[]>();
+  /** The copies by the name that they were declared with, where that is not their own. */
+  private readonly byDeclaredName = new Map<string, Item[]>();
+  private readonly ownNames = new Map<Item, string>();
   /** The own names of declarations that a reported mistake keeps out. */
   private readonly lost = new Set<string>();
+  /** Those that repeat a name. They are left out of lookups, or every use of it would be called ambiguous as well. */
+  private readonly repeats = new Set<Handle>();
 
   constructor(
     private readonly kind: string,
     private readonly report: Report,
   ) {}
 
-  add(name: string, item: Item): void {
+  add(name: string, item: Item, declaredName: string = name): void {
     if (nameOf(item) === '') return this.addLost(item);
     this.items.push(item);
-    this.byHandle.set(item.handle, item);
+    this.ownNames.set(item, name);
+    getOrAdd(this.byHandle, item.handle, () => []).push(item);
     getOrAdd(this.byName, name, () => []).push(item);
+    if (declaredName !== name) getOrAdd(this.byDeclaredName, declaredName, () => []).push(item);
   }
 
   addLost(declared: Declared<unknown>): void {
-    this.byHandle.set(declared.handle, undefined);
+    this.byHandle.set(declared.handle, []);
     this.lost.add(nameOf(declared));
   }
 
-  of(handle: Handle): Item | undefined {
-    return this.byHandle.get(handle);
+  copiesOf(handle: Handle): readonly Item[] {
+    return this.byHandle.get(handle) ?? [];
   }
 
-  /** Undefined after a mistake, which is reported here unless it was before. `fits` settles between namesakes. */
-  find(ref: Handle | string, place: Place, fits: (item: Item) => boolean = () => true): Item | undefined {
+  /**
+   * The copies of the one declaration that `ref` means. None after a mistake, which is reported here unless it was
+   * before. `fits` settles between namesakes.
+   */
+  findCopies(ref: Handle | string, place: Place, fits: (item: Item) => boolean = () => true): readonly Item[] {
     if (typeof ref !== 'string') {
       if (!this.byHandle.has(ref)) this.reportNotIncluded(ref, place);
-      return this.byHandle.get(ref);
+      return this.copiesOf(ref);
     }
-    const named = this.byName.get(ref) ?? [];
-    const [first, second] = named.length > 1 && named.some(fits) ? named.filter(fits) : named;
+    const named = this.named(ref);
+    const [first, ...others] = named.length > 1 && named.some(fits) ? named.filter(fits) : named;
+    const second = others.find(({ handle }) => handle !== first?.handle);
     if (second) {
       const message = `The name ${quote(ref)} could mean more than one ${this.kind}.`;
       const hint = 'Use the handle. In a flow, a cluster may also go in front: "cluster/namespace/app".';
       this.report(ambiguousName, { ...place, other: second, message, hint });
-      return undefined;
+      return [];
     }
     if (!first && !this.lost.has(ref.slice(ref.indexOf('/') + 1)) && !this.lost.has('')) {
       this.report(unknownName, {
@@ -104,7 +115,19 @@ export class Registry<Item extends Declared<unknown>> {
         hint: this.hintFor(ref),
       });
     }
-    return first;
+    return named.filter(({ handle }) => handle === first?.handle);
+  }
+
+  /** For where one copy must be meant. Undefined after a mistake, which is reported here unless it was before. */
+  find(ref: Handle | string, place: Place): Item | undefined {
+    const copies = this.findCopies(ref, place);
+    if (copies.length < 2) return copies[0];
+    this.report(ambiguousName, {
+      ...place,
+      message: `The ${this.kind} ${quote(nameBehind(ref))} is in several environments, and only one can be meant here.`,
+      hint: `Name one of: ${listOf(copies.map((copy) => quote(this.ownNames.get(copy))))}.`,
+    });
+    return undefined;
   }
 
   /** The distinct items that were found, and whether any was not. */
@@ -114,11 +137,11 @@ export class Registry<Item extends Declared<unknown>> {
   }
 
   has(name: string): boolean {
-    return this.byName.has(name);
+    return this.byName.has(name) || this.byDeclaredName.has(name);
   }
 
   names(): Iterable<string> {
-    return this.byName.keys();
+    return new Set([...this.byDeclaredName.keys(), ...this.byName.keys()]);
   }
 
   /** Reports namesakes. `scopeOf` tells apart those that may share a name. */
@@ -128,13 +151,14 @@ export class Registry<Item extends Declared<unknown>> {
         const message = `The ${this.kind} ${quote(name)} is declared twice.`;
         const hint = `Rename one, or declare it once${this.kind === 'app' ? ' with overrides' : ' and import it'}.`;
         this.report(duplicateName, { at: again, prop: ['name'], other: first, message, hint });
-        // Keeps every use of the name from being called ambiguous as well.
-        this.byName.set(
-          name,
-          (this.byName.get(name) ?? []).filter((item) => item !== again),
-        );
+        this.repeats.add(again.handle);
       }
     }
+  }
+
+  private named(name: string): Item[] {
+    const items = [...(this.byName.get(name) ?? []), ...(this.byDeclaredName.get(name) ?? [])];
+    return items.filter(({ handle }) => !this.repeats.has(handle));
   }
 
   private hintFor(name: string): string {

@@ -3,16 +3,21 @@ import type { ClusterProps } from '../model/cluster.js';
 import type { Declared } from '../model/read.js';
 import { clusterShape, linkShape, siteShape } from '../model/schema/fleet.js';
 import { nodeShape } from '../model/schema/node.js';
+import { ownerShape } from '../model/schema/owner.js';
 import type { Source } from '../model/source.js';
 import { cidrsOf, outermost, parseEndpoint, type Family } from '../net/addresses.js';
 import { valueAt } from '../util/records.js';
-import { toNode, type Node } from './nodes.js';
+import { ownerOf, resolveDomains } from './domains.js';
+import { toNode } from './nodes.js';
 import { nameOf, Registry } from './registry.js';
-import type { Cluster, Link, Site, Topology } from './types.js';
+import type { Cluster, Domain, Environment, Link, Owner, Site, Topology } from './types.js';
 
-/** The topology, with the means to resolve further references to its clusters. */
+/** The topology, with the means to resolve further references to its parts. */
 export interface Places extends Topology {
   readonly clusterNames: Registry<Cluster>;
+  readonly ownerNames: Registry<Owner>;
+  readonly environmentNames: Registry<Environment>;
+  readonly domainNames: Registry<Domain>;
 }
 
 export function resolveTopology(source: Source, report: Report): Places {
@@ -29,30 +34,36 @@ export function resolveTopology(source: Source, report: Report): Places {
   const siteOf = (at: Declared<Pick<ClusterProps, 'site'>>): Site | undefined =>
     at.props.site === undefined ? undefined : sites.find(at.props.site, { at, prop: ['site'] });
 
+  const ownerNames = new Registry<Owner>('owner', report);
+  for (const declared of source.all('owner', ownerShape))
+    ownerNames.add(nameOf(declared), { ...declared, name: nameOf(declared) });
+  ownerNames.refuseDuplicates();
+
   const clusterNames = new Registry<Cluster>('cluster', report);
   for (const declared of source.all('cluster', clusterShape)) {
     const site = siteOf(declared);
     const nodes = (declared.props.nodes ?? [])
       .map((handle) => source.propsOf(handle, 'node', nodeShape))
       .map((node) => toNode(node, siteOf(node) ?? site));
-    clusterNames.add(nameOf(declared), toCluster(declared, site, nodes));
+    clusterNames.add(nameOf(declared), toCluster(declared, { owner: ownerOf(declared, ownerNames), site, nodes }));
   }
   clusterNames.refuseDuplicates();
-  return { links, clusters: clusterNames.items, clusterNames };
+  const { environmentNames, domainNames } = resolveDomains(source, { clusterNames, ownerNames }, report);
+  const items = { clusters: clusterNames.items, owners: ownerNames.items, domains: domainNames.items };
+  return { ...items, links, clusterNames, ownerNames, environmentNames, domainNames };
 }
 
-function toCluster(declared: Declared<ClusterProps>, site: Site | undefined, nodes: readonly Node[]): Cluster {
+function toCluster(declared: Declared<ClusterProps>, parts: Pick<Cluster, 'owner' | 'site' | 'nodes'>): Cluster {
   const { kubernetes, apiEndpoint, podCidr, serviceCidr, nodeCidr, maxPodsPerNode = 110, dns = {} } = declared.props;
   return {
     ...declared,
+    ...parts,
     name: nameOf(declared),
-    site,
     kubernetesMinor: kubernetes === undefined ? Infinity : Number(kubernetes.split('.')[1]),
     apiEndpoint: apiEndpoint === undefined ? undefined : parseEndpoint(apiEndpoint),
     podCidrs: outermost(cidrsOf(podCidr)),
     serviceCidrs: outermost(cidrsOf(serviceCidr)),
     nodeCidrs: outermost(cidrsOf(nodeCidr)),
-    nodes,
     maxPodsPerNode,
     dns: {
       namespace: dns.namespace ?? 'kube-system',

@@ -1,12 +1,15 @@
 import type { PropPath, Subject } from '../diagnostics/rule.js';
 import type { Cidr, Endpoint } from '../net/addresses.js';
 import type { PortSet, Protocol } from '../net/ports.js';
-import type { AppProps } from '../model/app.js';
+import type { AppProps, Override } from '../model/app.js';
 import type { ClusterProps } from '../model/cluster.js';
 import type { Labels } from '../model/common.js';
+import type { BranchProps, DomainProps } from '../model/domain.js';
+import type { EnvironmentProps } from '../model/environment.js';
 import type { FleetProps } from '../model/fleet.js';
 import type { Handle } from '../model/handle.js';
 import type { NamespaceProps } from '../model/namespace.js';
+import type { OwnerProps } from '../model/owner.js';
 import type { Declared } from '../model/read.js';
 import type { LinkProps, SiteProps } from '../model/sites.js';
 import type { Edge, Exposure } from './expose/types.js';
@@ -28,6 +31,10 @@ export interface Link extends Declared<LinkProps> {
   readonly sites: readonly Site[];
 }
 
+export interface Owner extends Declared<OwnerProps> {
+  readonly name: string;
+}
+
 export interface Resolver {
   readonly namespace: string;
   readonly selector: Labels;
@@ -38,6 +45,7 @@ export interface Resolver {
 
 export interface Cluster extends Declared<ClusterProps> {
   readonly name: string;
+  readonly owner: Owner | undefined;
   readonly site: Site | undefined;
   /** The 34 of 1.34.3. Infinite when the version is faulty, so that no rule finds it too old. */
   readonly kubernetesMinor: number;
@@ -51,9 +59,41 @@ export interface Cluster extends Declared<ClusterProps> {
   readonly dns: Resolver;
 }
 
-export interface Namespace extends Declared<NamespaceProps> {
+export interface Environment extends Declared<EnvironmentProps> {
   readonly name: string;
+  readonly suffix: string;
+  /** The environment that a feature branch is based on. */
+  readonly base: Environment | undefined;
+}
+
+/** One environment of one domain. */
+export interface Stage {
+  readonly environment: Environment;
   readonly clusters: readonly Cluster[];
+  /** Where the domain lists it. */
+  readonly place: Place;
+  readonly branch?: BranchProps;
+}
+
+export interface Domain extends Declared<DomainProps> {
+  readonly name: string;
+  readonly owner: Owner | undefined;
+  readonly stages: readonly Stage[];
+  /** True when an environment or a cluster is missing through a reported mistake. */
+  readonly incomplete: boolean;
+}
+
+/** A declaration in a domain gives one of these for each environment, with that one's overrides in its `props`. */
+export interface Namespace extends Declared<NamespaceProps> {
+  /** With its environment's suffix. */
+  readonly name: string;
+  readonly domain: Domain | undefined;
+  readonly environment: Environment | undefined;
+  readonly owner: Owner | undefined;
+  /** With those that an app is pinned to. */
+  readonly clusters: readonly Cluster[];
+  /** Where an app runs that is not pinned. */
+  readonly usualClusters: readonly Cluster[];
   /** True when a cluster is missing through a reported mistake. */
   readonly incomplete: boolean;
   readonly create: boolean;
@@ -71,6 +111,17 @@ export interface AppPort {
 
 export type PodSource = 'image' | 'helm' | 'manifests' | 'selector';
 
+/** An override, with the clusters that it reaches. */
+export interface PlacedOverride {
+  readonly override: Override;
+  /** Its place in the app's list. Undefined for the image that a feature branch lists. */
+  readonly index: number | undefined;
+  readonly clusters: readonly Cluster[];
+  /** A higher one wins, and equal ones may not clash. */
+  readonly rank: number;
+}
+
+/** A declaration in a domain gives one of these for each environment. */
 export interface App extends Declared<AppProps> {
   readonly name: string;
   /** `namespace/name`. */
@@ -85,6 +136,8 @@ export interface App extends Declared<AppProps> {
   readonly selector: Labels;
   /** Sorted by name. */
   readonly ports: readonly AppPort[];
+  /** Those that hold in its environment, by rank. */
+  readonly overrides: readonly PlacedOverride[];
 }
 
 /** An app in one cluster. */
@@ -141,6 +194,8 @@ export interface Flow {
   readonly place: Place;
   /** The declared peak between the caller and all instances of the target, which is the same in each of those flows. */
   readonly bandwidthMbps?: number;
+  /** Set where `to` is the published address of an app in a cluster that no mesh joins to the caller's. */
+  readonly through?: Exposure;
 }
 
 export interface Service {
@@ -208,6 +263,8 @@ export interface Placement {
 export interface Topology {
   readonly links: readonly Link[];
   readonly clusters: readonly Cluster[];
+  readonly owners: readonly Owner[];
+  readonly domains: readonly Domain[];
 }
 
 export interface Plan extends Topology {

@@ -28,7 +28,7 @@ const BY_KEY: readonly string[] = ['env', 'labels', 'nodeSelector', 'podAnnotati
 
 function sets(override: Override, kind: string, path: string): boolean {
   return Object.entries(override).some(([prop, value]) => {
-    if (value === undefined || prop === 'clusters' || prop === 'reason') return false;
+    if (value === undefined || ['clusters', 'environments', 'reason'].includes(prop)) return false;
     const reach = REACH[prop as keyof Override] ?? new RegExp(`\\.${prop}\\b`);
     if (!reach.test(`${kind} ${path}`)) return false;
     if (!BY_KEY.includes(prop) || !isPlainRecord(value)) return true;
@@ -39,12 +39,14 @@ function sets(override: Override, kind: string, path: string): boolean {
 }
 
 function reasonOf(overrides: readonly Override[]): string | undefined {
-  return overrides.length > 0 ? sortedUnique(overrides.map(({ reason }) => reason)).join('; ') : undefined;
+  return overrides.length > 0 ? sortedUnique(overrides.flatMap(({ reason }) => reason ?? [])).join('; ') : undefined;
 }
 
 /** An override of all the app's clusters makes none of them differ. */
-function narrowOverrides({ props, clusters }: App): Override[] {
-  return (props.overrides ?? []).filter((override) => override.clusters.length < clusters.length);
+function narrowOverrides({ overrides, clusters }: App): Override[] {
+  return overrides
+    .filter((each) => each.clusters.length > 0 && each.clusters.length < clusters.length)
+    .map(({ override }) => override);
 }
 
 export function overrideReason(app: App, { kind }: Item, path: string): string | undefined {
@@ -71,7 +73,7 @@ function isAbout({ peer }: PolicyRule, { path, rule }: Field): boolean {
 }
 
 /** By the flow's reason. Its place would depend on whether the source names the target or holds its handle. */
-function declares({ clusters, calls = [], reason }: Override, flow: Flow, cluster: string): boolean {
+function declares({ clusters = [], calls = [], reason }: Override, flow: Flow, cluster: string): boolean {
   const reaches = clusters.some((each) => (typeof each === 'string' ? each : each.name) === cluster);
   return reaches && calls.some((call) => (valueAt(call, 'reason') ?? reason) === flow.reason);
 }

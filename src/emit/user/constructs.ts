@@ -62,6 +62,7 @@ export function constructsFile({ cluster, namespace, app }: Host, report: Report
   const context: ConstructContext = {
     cluster: cluster.name,
     site: cluster.site?.name,
+    environment: namespace?.environment?.name,
     namespace: namespace?.name,
     app: app?.name,
     selector: app && { ...app.selector },

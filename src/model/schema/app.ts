@@ -1,12 +1,21 @@
 import { z } from 'zod';
 import { parsePort } from '../../net/ports.js';
 import { mapValues } from '../../util/records.js';
-import type { AppPortProps, AppProps, InstanceProps, Override } from '../app.js';
+import type {
+  AppPortProps,
+  AppProps,
+  ClusterOverride,
+  EnvironmentOverride,
+  InstanceProps,
+  OverrideSettings,
+  PinnedProps,
+} from '../app.js';
 import type { HelmProps, HelmValuesSource } from '../helm.js';
 import {
   choice,
   depending,
   isOptionBag,
+  limit,
   listOf,
   oneOrMany,
   options,
@@ -14,6 +23,7 @@ import {
   scalar,
   type Shape,
 } from './builders.js';
+import { environments } from './domain.js';
 import { calls } from './flows.js';
 import * as is from './values.js';
 import { dataKey, workloadShape } from './workload.js';
@@ -83,18 +93,39 @@ const instanceShape: Shape<InstanceProps> = {
 
 const clusters = listOf(is.handleOrName('cluster'), 1);
 
-const override = options<Override>({
+const overrideShape: Shape<OverrideSettings<string>> = {
   ...instanceShape,
-  clusters,
-  reason: is.reason,
   helm: options<Record<string, unknown>>(mapValues(helmShape, (schema) => schema.optional())).optional(),
+};
+
+const someEnvironments = limit(environments, 'To mean every environment, leave the prop out.');
+
+const ofClusters = options<ClusterOverride<string>>({
+  ...overrideShape,
+  clusters,
+  environments: someEnvironments,
+  reason: is.reason,
 });
+
+const ofEnvironments = options<Omit<EnvironmentOverride<string>, 'clusters'>>({
+  ...overrideShape,
+  environments,
+  reason: is.reason.optional(),
+});
+
+const override = depending((value) =>
+  isOptionBag(value) && 'environments' in value && !('clusters' in value) ? ofEnvironments : ofClusters,
+);
+
+const pinned = options<PinnedProps>({ environment: is.handleOrName('environment'), clusters, reason: is.reason });
 
 export const appShape: Shape<AppProps> = {
   ...instanceShape,
   name: is.dnsLabel(),
   namespace: is.handleOrName('namespace'),
   clusters: clusters.optional(),
+  environments: someEnvironments,
+  pinned: listOf(pinned).optional(),
   kind: choice('Deployment', 'StatefulSet', 'DaemonSet', 'CronJob').optional(),
   helm: options<HelmProps>(helmShape).optional(),
   selector: is.selector.optional(),

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import type { AddressedProps, DnsRecordProps, ExposeProps, GatewayProps, IngressProps, TlsProps } from '../expose.js';
 import { isHandle, recordOf as recordedBy } from '../handle.js';
 import type { PeerProps } from '../peers.js';
-import { depending, isOptionBag, limit, oneOrMany, options, recordOf, refined, scalar } from './builders.js';
+import { depending, isOptionBag, judged, limit, oneOrMany, options, recordOf, refined, scalar } from './builders.js';
 import type { Shape } from './builders.js';
 import { peerRef } from './flows.js';
 import * as is from './values.js';
@@ -25,15 +25,19 @@ export const gatewayShape: Shape<GatewayProps> = {
 export const ingressShape: Shape<IngressProps> = { className: is.objectName, controller: peerRef, waive: is.waive };
 
 const visitors = scalar(
-  'world() or cidr()',
-  z.custom((value) => isHandle(value, 'peer') && /^(world|cidr)$/.test((recordedBy(value).props as PeerProps).type)),
-  "expose() is for callers outside the fleet. For the fleet's own pods, use allow() or calls.",
+  'world(), cidr(), or a cluster, a domain, a namespace or an app of the fleet',
+  z.custom((value) =>
+    isHandle(value, 'peer')
+      ? /^(world|cidr|pods)$/.test((recordedBy(value).props as PeerProps).type)
+      : typeof value === 'string' || isHandle(value, 'cluster', 'domain', 'namespace', 'app'),
+  ),
+  'Name who may call from outside the cluster.',
 );
 
 const LABEL = '[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?';
 
 /** Short enough to name a Gateway's listener after. */
-const host = refined<string>(
+export const hostName = refined<string>(
   is.matching(
     'a host name in lower case, with no scheme, port, path or final dot',
     new RegExp(`^(?=.{1,238}$)(\\*\\.)?(${LABEL}\\.)*${LABEL}$`),
@@ -43,6 +47,12 @@ const host = refined<string>(
     /^[\d.]+$/.test(name)
       ? { expected: 'a host name', hint: 'Put an address on the load balancer or Gateway.' }
       : undefined,
+);
+
+export const ENVIRONMENT_IN_HOST = '{environment}';
+
+const host = judged((value, _, delegate) =>
+  delegate(hostName, typeof value === 'string' ? value.replaceAll(ENVIRONMENT_IN_HOST, 'e') : value),
 );
 
 const hosts = refined<string | string[]>(oneOrMany(host), (given) =>

@@ -2,7 +2,6 @@ import { z } from 'zod';
 import { parseEndpoint } from '../../net/addresses.js';
 import type { ClusterProps, DnsProps } from '../cluster.js';
 import type { FleetProps, FluxDecryption, FluxProps, FluxSource } from '../fleet.js';
-import type { NamespaceProps, PodSecurityProps } from '../namespace.js';
 import type { LinkProps, SiteProps } from '../sites.js';
 import { choice, depending, handleOf, isOptionBag, listOf, oneOrMany, options, recordOf, scalar } from './builders.js';
 import type { Shape } from './builders.js';
@@ -18,11 +17,13 @@ export const linkShape: Shape<LinkProps> = {
   waive: is.waive,
 };
 
-const dependsOn = listOf(is.handleOrName('namespace')).optional();
+export const dependsOn = listOf(is.handleOrName('namespace')).optional();
 
 export const clusterShape: Shape<ClusterProps> = {
   name: is.dnsLabel(),
   kubernetes: is.matching('a Kubernetes version', /^v?1\.[1-9]\d(\.\d+([-+][\w.+-]+)?)?$/, "'1.34.3'"),
+  class: choice('production', 'non-production', 'sandbox').optional(),
+  owner: is.handleOrName('owner').optional(),
   site: is.handleOrName('site').optional(),
   apiEndpoint: is
     .satisfying('host:port', (text) => parseEndpoint(text) !== undefined, "'192.0.2.1:6443', with no https://")
@@ -31,6 +32,7 @@ export const clusterShape: Shape<ClusterProps> = {
   podCidr: is.cidrPerFamily.optional(),
   serviceCidr: is.cidrPerFamily.optional(),
   nodeCidr: oneOrMany(is.cidr).optional(),
+  egressCidr: oneOrMany(is.cidr).optional(),
   nodes: listOf(handleOf('node', 'a node', 'Pass what node({ … }) returns.'), 1).optional(),
   maxPodsPerNode: is.wholeNumber(10, 10_000).optional(),
   controlPlane: handleOf('controlPlane', 'a control plane', 'Pass kubeadm({ … }).').optional(),
@@ -52,38 +54,6 @@ export const clusterShape: Shape<ClusterProps> = {
   constructs: is.callback.optional(),
   dependsOn,
   expires: is.day.optional(),
-  waive: is.waive,
-};
-
-const level = choice('privileged', 'baseline', 'restricted').optional();
-const version = is.matching('"latest" or a minor version', /^(latest|v1\.(0|[1-9]\d*))$/, "'v1.34'").optional();
-
-export const namespaceShape: Shape<NamespaceProps> = {
-  // Flux puts the Kustomization's name, ns-<name>, in a label of at most 63 characters.
-  name: is.dnsLabel(60),
-  clusters: listOf(is.handleOrName('cluster'), 1),
-  podSecurity: options<PodSecurityProps>({
-    enforce: level,
-    enforceVersion: version,
-    warn: level,
-    warnVersion: version,
-    audit: level,
-    auditVersion: version,
-  }).optional(),
-  defaultDeny: is.defaultDeny.optional(),
-  create: is.flag.optional(),
-  labels: is
-    .without(
-      is.labels,
-      /^(pod-security\.kubernetes\.io\/|kubernetes\.io\/metadata\.name$)/,
-      'Remove it. Pod Security labels come from podSecurity, and Kubernetes sets the name.',
-    )
-    .optional(),
-  annotations: is
-    .without(is.annotations, /^kustomize\.toolkit\.fluxcd\.io\/prune$/, 'Remove it: a Namespace is never pruned.')
-    .optional(),
-  dependsOn,
-  constructs: is.callback.optional(),
   waive: is.waive,
 };
 

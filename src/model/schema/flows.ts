@@ -74,7 +74,11 @@ export const calls = listOf(depending((value) => (isOptionBag(value) ? callOptio
 
 export const allowShape: Shape<AllowProps> = { ...callShape, from: oneOrMany(peerRef), waive: is.waive };
 
-const pins = listOf(is.handleOrName('cluster'), 1).optional();
+const cluster = is.handleOrName('cluster');
+const pins = listOf(
+  depending((value) => (isHandle(value, 'environment') ? z.any() : cluster)),
+  1,
+).optional();
 
 const hostName = refined<string>(
   is.matching(

@@ -8,7 +8,7 @@ import { parseQuantity } from './quantity.js';
 import { isCronSchedule, isTimeZone } from './schedule.js';
 import * as is from './values.js';
 
-const image = is.matching(
+export const image = is.matching(
   'an image reference',
   /^(?:[\w.-]+(?::\d+)?\/)?[a-z0-9][a-z0-9._/-]*(?::\w[\w.-]{0,127})?(?:@[a-z0-9]+:[0-9a-f]{32,})?$/,
   "'registry.example/web:1.2.3'",

@@ -2,19 +2,20 @@ import type { Report } from '../../diagnostics/rule.js';
 import { listOf, quote } from '../../diagnostics/wording.js';
 import type { ExposeProps } from '../../model/expose.js';
 import { invalidProp, missingProp, type Declared } from '../../model/read.js';
-import { exposeShape } from '../../model/schema/expose.js';
-import { asList, isDefined, sortedBy, sortedUnique } from '../../util/collections.js';
-import { nameOfEnd } from '../ends.js';
+import { complaintsOf } from '../../model/schema/builders.js';
+import { ENVIRONMENT_IN_HOST, exposeShape, hostName } from '../../model/schema/expose.js';
+import { asList, sortedBy, sortedUnique } from '../../util/collections.js';
 import { unclearPorts } from '../flow-ports.js';
 import type { Scope } from '../flows.js';
-import { resolveReference, type Resolving } from '../references.js';
+import { resolveReference, type Copies, type Reference, type Resolving } from '../references.js';
 import { ineffectiveProp } from '../rules/ineffective-props.js';
 import { isServed, type Services } from '../services.js';
 import { primaryFamily } from '../topology.js';
 import type { App, Cluster } from '../types.js';
 import { sourceRanges } from './hops.js';
-import type { Backend, Exposure, Via, Visitors } from './types.js';
+import type { Backend, Exposure, Via } from './types.js';
 import { resolveVias } from './vias.js';
+import { admittedTo, visitorsOf, type Visiting } from './visitors.js';
 
 const DEFAULT_TTL_SECONDS = 30;
 
@@ -28,11 +29,8 @@ function isRoute({ props }: Expose): boolean {
   return props.via !== undefined && props.via.kind !== 'loadBalancer';
 }
 
-function targetOf(declared: Expose, resolving: Resolving): Target | undefined {
-  const { report } = resolving;
+function targetOf(declared: Expose, reference: Reference, report: Report): Target | undefined {
   const place = { at: declared, prop: ['to'] };
-  const reference = declared.props.to === undefined ? undefined : resolveReference(declared.props.to, place, resolving);
-  if (!reference) return undefined;
   const { app, clusters = [] } = reference.end.type === 'pods' ? reference.end : {};
   if (app?.faulty.has('ports')) return undefined;
   if (!app || !isServed(app)) {
@@ -52,20 +50,6 @@ function targetOf(declared: Expose, resolving: Resolving): Target | undefined {
     return refuse(message, 'Publish it via loadBalancer().');
   }
   return { app, ports: [first, ...others], clusters };
-}
-
-function visitorsOf(declared: Expose, resolving: Resolving): Visitors[] | undefined {
-  const { from } = declared.props;
-  const found = asList(from).map((peer, index): Visitors | undefined => {
-    const prop = Array.isArray(from) ? ['from', index] : ['from'];
-    const reference = resolveReference(peer, { at: declared, prop }, resolving);
-    if (reference?.ports) {
-      const hint = 'Leave them out: the ports are those of the app.';
-      return void resolving.report(unclearPorts, { ...reference.place, message: 'The visitors have ports.', hint });
-    }
-    return reference && (reference.end.type === 'cidr' ? reference.end : { type: 'world' });
-  });
-  return from === undefined || found.includes(undefined) ? undefined : sortedBy(found.filter(isDefined), nameOfEnd);
 }
 
 /** A Service without a source range of its own family admits anyone. */
@@ -109,34 +93,101 @@ function recordOf(dns: NonNullable<ExposeProps['dns']>): Exposure['dns'] {
   return dns ? { ttlSeconds, routing } : undefined;
 }
 
-export function resolveExposures(resolving: Resolving, services: Services, scope: Scope): Exposure[] {
+function hostsOf(declared: Expose, { namespace, id }: App, report: Report): string[] {
+  const place = { at: declared, prop: ['host'] };
+  const { environment } = namespace;
+  const hosts = asList(declared.props.host).map((written) => {
+    if (!written.includes(ENVIRONMENT_IN_HOST)) return written;
+    const host = written.replaceAll(ENVIRONMENT_IN_HOST, environment?.name ?? ENVIRONMENT_IN_HOST);
+    if (!environment) {
+      const message = `The host ${quote(written)} names an environment, and ${quote(id)} is in none.`;
+      report(invalidProp, { ...place, message, hint: 'Write the host in full, or give the namespace a domain.' });
+    } else if (complaintsOf(hostName, host).length > 0) {
+      const hint = 'Shorten it or the name of the environment: a part between dots has at most 63 characters.';
+      report(invalidProp, { ...place, message: `The host ${quote(host)} is too long.`, hint });
+    }
+    return host;
+  });
+  return sortedUnique(hosts);
+}
+
+export interface Published {
+  readonly exposures: readonly Exposure[];
+  /** The apps that a reported mistake may have cost an exposure. Undefined stands for any. */
+  readonly inDoubt: ReadonlySet<App | undefined>;
+}
+
+export function resolveExposures(resolving: Resolving, services: Services, scope: Scope): Published {
+  const { report } = resolving;
   const vias = resolveVias(resolving);
-  return resolving.source.all('expose', exposeShape).flatMap((declared) => {
+  const inDoubt = new Set<App | undefined>();
+
+  function exposuresOf(
+    declared: Expose,
+    reference: Reference,
+    copies: Copies,
+    visitors: Visiting | undefined,
+  ): Exposure[] {
     const { props, faulty } = declared;
-    checkProps(declared, resolving.report);
-    const [target, from] = [targetOf(declared, resolving), visitorsOf(declared, resolving)];
+    const target = targetOf(declared, reference, report);
     const viaIn = props.via && vias.get(props.via);
     // A faulty host or path would read as "every", and clash with others for no reason.
-    if (!target || !from || !viaIn || ['host', 'path', 'name'].some((prop) => faulty.has(prop))) return [];
+    if (!target || !visitors || !viaIn || ['host', 'path', 'name'].some((prop) => faulty.has(prop))) {
+      inDoubt.add(reference.end.type === 'pods' ? reference.end.app : undefined);
+      return [];
+    }
     const { app, ports } = target;
-    const hosts = sortedUnique(asList(props.host));
+    const hosts = hostsOf(declared, app, report);
     const { dns = !isRoute(declared) && hosts.length > 0, path = '/' } = props;
     const common = {
       declared,
       app,
       ports,
-      from,
       hosts,
       name: props.name ?? (isRoute(declared) ? app.name : `${app.name}-external`),
       path: path.replace(/(?<=.)\/$/, ''),
       dns: recordOf(dns),
     };
     return target.clusters.flatMap((cluster): Exposure[] => {
-      const via = viaIn(cluster, { at: declared, prop: ['via'] });
-      if (!via) return [];
-      const exposure = { ...common, cluster, via, backend: backendOf(app, cluster, via, services, scope) };
-      checkRanges(exposure, resolving.report);
+      const { from, callers } = admittedTo({ reference, copies, cluster }, visitors, scope, report);
+      // In this environment, all of its callers are in the same cluster or mesh.
+      if (from.length === 0 && callers.length === 0) return [];
+      const via = viaIn(cluster, app.namespace.environment, { at: declared, prop: ['via'] });
+      if (!via || from.length === 0) {
+        inDoubt.add(app);
+        return [];
+      }
+      const exposure = {
+        ...common,
+        from,
+        callers,
+        cluster,
+        via,
+        backend: backendOf(app, cluster, via, services, scope),
+      };
+      checkRanges(exposure, report);
       return [exposure];
     });
+  }
+
+  const exposures = resolving.source.all('expose', exposeShape).flatMap((declared) => {
+    const { to } = declared.props;
+    checkProps(declared, report);
+    const copies = to === undefined ? [] : resolveReference(to, { at: declared, prop: ['to'] }, resolving);
+    if (copies.length === 0) inDoubt.add(undefined);
+    const visitors = visitorsOf(declared, resolving);
+    const own = copies.flatMap((reference) => exposuresOf(declared, reference, copies, visitors));
+    const isInDoubt = copies.some(({ end }) => inDoubt.has(end.type === 'pods' ? end.app : undefined));
+    if (own.length === 0 && copies.length > 0 && !isInDoubt) {
+      const message = 'from names nobody outside the clusters and meshes of the app, in any of its environments.';
+      report(ineffectiveProp, {
+        at: declared,
+        prop: ['from'],
+        message,
+        hint: 'Remove this expose(): a call is enough.',
+      });
+    }
+    return own;
   });
+  return { exposures, inDoubt };
 }

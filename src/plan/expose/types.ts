@@ -3,7 +3,7 @@ import type { AddressedProps, ExposeProps, GatewayProps, IngressProps } from '..
 import type { Declared } from '../../model/read.js';
 import type { Cidr } from '../../net/addresses.js';
 import type { PortSet } from '../../net/ports.js';
-import type { Addresses, App, AppPort, Cluster, Namespace, Place } from '../types.js';
+import type { Addresses, App, AppPort, Cluster, Namespace, Place, Pods } from '../types.js';
 
 /** Something that takes a load-balancer address. */
 export interface Claim {
@@ -74,7 +74,7 @@ export interface Backend {
   readonly clusters: readonly Cluster[];
 }
 
-/** An `expose()` in one cluster. */
+/** An `expose()` in one cluster and environment. */
 export interface Exposure<Through extends Via = Via> {
   readonly declared: Declared<ExposeProps>;
   readonly name: string;
@@ -83,7 +83,10 @@ export interface Exposure<Through extends Via = Via> {
   /** Sorted by name. A route has one. */
   readonly ports: readonly [AppPort, ...AppPort[]];
   readonly via: Through;
+  /** With the addresses of the clusters of `callers`. */
   readonly from: readonly Visitors[];
+  /** The fleet's own pods, in other clusters, whose calls may come this way. */
+  readonly callers: readonly Pods[];
   /** Sorted. A route without any takes every name. */
   readonly hosts: readonly string[];
   /** With no `/` at the end, unless it is the root. */

@@ -6,17 +6,21 @@ import { gatewayShape, ingressShape, loadBalancerShape } from '../../model/schem
 import { parseAddress } from '../../net/addresses.js';
 import { getOrAdd } from '../../util/collections.js';
 import { valueAt } from '../../util/records.js';
-import { reportNotIn } from '../apps.js';
 import { portsOfTarget } from '../flow-ports.js';
-import { resolveReference, type Resolving } from '../references.js';
+import { namespaceFor } from '../namespaces.js';
+import { reportNotIn } from '../narrowing.js';
+import { meantIn, resolveReference, type Reference, type Resolving } from '../references.js';
 import { nameOf, Registry } from '../registry.js';
-import type { Cluster, Namespace, Place } from '../types.js';
+import type { App, Cluster, Environment, Namespace, Place } from '../types.js';
 import type { Gateway, LoadBalancer, Via } from './types.js';
 
-/** What a `via` is in one cluster. Undefined after a mistake, which is reported at `place` unless it was before. */
-export type ViaIn = (cluster: Cluster, place: Place) => Via | undefined;
+/** What a `via` is in one cluster and environment. Undefined after a mistake, which is reported at `place` unless it was before. */
+export type ViaIn = (cluster: Cluster, environment: Environment | undefined, place: Place) => Via | undefined;
 
-type AddressIn = (cluster: Cluster) => Pick<LoadBalancer, 'address' | 'isAnycast'>;
+type AddressIn = (
+  cluster: Cluster,
+  environment: Environment | undefined,
+) => Pick<LoadBalancer, 'address' | 'isAnycast'>;
 
 function addressesOf(declared: Declared<AddressedProps>, { names, report }: Resolving): AddressIn {
   const { address, anycast } = declared.props;
@@ -25,10 +29,12 @@ function addressesOf(declared: Declared<AddressedProps>, { names, report }: Reso
     report(invalidProp, { at: declared, prop: ['anycast'], message, hint: 'Keep one of address and anycast.' });
   }
   for (const name of typeof address === 'object' ? Object.keys(address) : []) {
-    names.clusters.find(name, { at: declared, prop: ['address', name] });
+    if (!names.environments.has(name)) names.clusters.find(name, { at: declared, prop: ['address', name] });
   }
-  return ({ name }) => {
-    const text = anycast ?? (typeof address === 'object' ? valueAt(address, name) : address);
+  return ({ name }, environment) => {
+    const own =
+      typeof address === 'object' ? (valueAt(address, environment?.name ?? name) ?? valueAt(address, name)) : address;
+    const text = anycast ?? own;
     return { address: typeof text === 'string' ? parseAddress(text) : undefined, isAnycast: anycast !== undefined };
   };
 }
@@ -41,15 +47,23 @@ function gatewayOf(declared: Declared<GatewayProps>, known: Registry<PlacedGatew
   const { names, report } = resolving;
   const addressIn = addressesOf(declared, resolving);
   const given = declared.props.namespace;
-  const namespace =
-    given === undefined ? undefined : names.namespaces.find(given, { at: declared, prop: ['namespace'] });
+  const own = { at: declared, prop: ['namespace'] };
+  const copies = given === undefined ? [] : names.namespaces.findCopies(given, own);
   const name = nameOf(declared);
-  if (namespace) known.add(`${namespace.name}/${name}`, { ...declared, namespace });
-  const inCluster = new Map<Cluster, Gateway>();
-  return (cluster, place) => {
-    if (!namespace || declared.faulty.has('name')) return undefined;
-    if (!namespace.clusters.includes(cluster)) return void reportNotIn(namespace, cluster, place, report);
-    return getOrAdd(inCluster, cluster, () => ({ type: 'gateway', declared, name, namespace, ...addressIn(cluster) }));
+  for (const namespace of copies) known.add(`${namespace.name}/${name}`, { ...declared, namespace });
+  const made = new Map<string, Gateway>();
+  return (cluster, environment, place) => {
+    if (given === undefined || copies.length === 0 || declared.faulty.has('name')) return undefined;
+    const namespace = namespaceFor(environment, given, own, { namespaces: names.namespaces, report });
+    if (!namespace) return undefined;
+    if (!namespace.clusters.includes(cluster)) return void reportNotIn([namespace], cluster, place, report);
+    return getOrAdd(made, `${cluster.name}/${namespace.name}`, () => ({
+      type: 'gateway',
+      declared,
+      name,
+      namespace,
+      ...addressIn(cluster, namespace.environment),
+    }));
   };
 }
 
@@ -57,19 +71,25 @@ function ingressOf(declared: Declared<IngressProps>, resolving: Resolving): ViaI
   const { report } = resolving;
   const { className, controller: given } = declared.props;
   const own = { at: declared, prop: ['controller'] };
-  const reference = given === undefined ? undefined : resolveReference(given, own, resolving);
-  const pods = reference?.end.type === 'pods' ? reference.end : undefined;
-  const controller = pods?.app;
-  if (reference && !controller) {
+  const copies = given === undefined ? [] : resolveReference(given, own, resolving);
+  const appOf = (reference: Reference | undefined): App | undefined =>
+    reference?.end.type === 'pods' ? reference.end.app : undefined;
+  const [first] = copies;
+  if (first && !appOf(first)) {
     const hint =
       "Declare the controller with app(), if need be by its selector alone, and pass app.port('http', 'https').";
     report(invalidProp, { ...own, message: `The controller of the class ${quote(className)} is not an app.`, hint });
   }
-  const portsIn = reference && controller && portsOfTarget(reference, undefined, new Map(), report);
-  return (cluster, place) => {
+  const portsIn = first && appOf(first) && portsOfTarget(first, undefined, new Map(), report);
+  return (cluster, environment, place) => {
     const ports = portsIn?.(cluster);
-    if (!controller || !ports || className === undefined) return undefined;
-    if (!controller.clusters.includes(cluster)) return void reportNotIn(controller, cluster, place, report);
+    if (!ports || className === undefined) return undefined;
+    const [controller, another] = meantIn(environment, copies).map(appOf);
+    if (!controller || another) {
+      const message = `The controller of the class ${quote(className)} has no one copy that serves ${environment ? `the environment ${quote(environment.name)}` : 'an app outside any environment'}.`;
+      return void report(invalidProp, { ...place, other: declared, message, hint: 'Choose one with in(environment).' });
+    }
+    if (!controller.clusters.includes(cluster)) return void reportNotIn([controller], cluster, place, report);
     return { type: 'ingress', declared, className, controller, ports };
   };
 }
@@ -80,7 +100,11 @@ export function resolveVias(resolving: Resolving): Map<Handle, ViaIn> {
   const vias = new Map<Handle, ViaIn>();
   for (const declared of source.all('loadBalancer', loadBalancerShape)) {
     const addressIn = addressesOf(declared, resolving);
-    vias.set(declared.handle, (cluster) => ({ type: 'loadBalancer', declared, ...addressIn(cluster) }));
+    vias.set(declared.handle, (cluster, environment) => ({
+      type: 'loadBalancer',
+      declared,
+      ...addressIn(cluster, environment),
+    }));
   }
   const gateways = new Registry<PlacedGateway>('Gateway', report);
   for (const declared of source.all('gateway', gatewayShape)) {

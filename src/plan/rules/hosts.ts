@@ -6,8 +6,8 @@ import type { Exposure } from '../expose/types.js';
 import type { Plan } from '../types.js';
 
 /** Ingresses of one class are merged by its controller, whichever handle declared them. */
-function entranceOf({ via, declared }: Exposure): unknown {
-  return via.type === 'gateway' ? via : via.type === 'ingress' ? via.className : declared;
+function entranceOf({ via }: Exposure): unknown {
+  return via.type === 'ingress' ? via.className : via;
 }
 
 /** What is wrong with two exposures of one host in one cluster, and how to put it right. */

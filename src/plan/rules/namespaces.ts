@@ -1,8 +1,8 @@
 import type { Check, Report } from '../../diagnostics/rule.js';
 import { quote } from '../../diagnostics/wording.js';
 import { groupBy, pairs } from '../../util/collections.js';
-import { reportNotIn } from '../apps.js';
 import { directionsOf, isSystemNamespace, OPEN } from '../namespaces.js';
+import { reportNotIn } from '../narrowing.js';
 import { duplicateName } from '../registry.js';
 import type { Cluster, Namespace, Plan } from '../types.js';
 
@@ -79,7 +79,7 @@ export function checkDependencies({ namespaces, clusters, dependencies }: Plan, 
   const check = (owner: Namespace | Cluster, where: readonly Cluster[]): void => {
     for (const dependency of dependencies.get(owner) ?? []) {
       for (const cluster of where.filter((each) => !dependency.clusters.includes(each))) {
-        reportNotIn(dependency, cluster, { at: owner, prop: ['dependsOn'] }, report);
+        reportNotIn([dependency], cluster, { at: owner, prop: ['dependsOn'] }, report);
       }
     }
   };

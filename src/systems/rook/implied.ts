@@ -2,8 +2,8 @@ import type { Report } from '../../diagnostics/rule.js';
 import { handleAt, nameBehind, type Handle } from '../../model/handle.js';
 import type { Declared } from '../../model/read.js';
 import type { Source } from '../../model/source.js';
-import { narrow } from '../../plan/apps.js';
 import { resolveNamespaces } from '../../plan/namespaces.js';
+import { narrow } from '../../plan/narrowing.js';
 import { nameOf } from '../../plan/registry.js';
 import type { Places } from '../../plan/topology.js';
 import type { Cluster } from '../../plan/types.js';
@@ -78,7 +78,7 @@ function resolveBuckets(source: Source, places: Places, report: Report): Bucket[
     const namespace = ref === undefined ? undefined : namespaces.find(ref, { at: declared, prop: ['namespace'] });
     if (!namespace || store === undefined || faulty.has('name') || faulty.has('clusters')) return [];
     const { clusters } = props.clusters
-      ? narrow(namespace, props.clusters, { at: declared, prop: ['clusters'] }, places.clusterNames, report)
+      ? narrow([namespace], props.clusters, { at: declared, prop: ['clusters'] }, places.clusterNames, report)
       : namespace;
     return [{ ...declared, name: nameOf(declared), namespace: namespace.name, store: nameBehind(store), clusters }];
   });

@@ -1,0 +1,99 @@
+import type { Report } from '../diagnostics/rule.js';
+import { quote } from '../diagnostics/wording.js';
+import type { AppProps } from '../model/app.js';
+import type { NamespaceProps } from '../model/namespace.js';
+import { invalidProp, type Declared } from '../model/read.js';
+import { LONGEST_NAMESPACE } from '../model/schema/namespace.js';
+import { environmentsAmong, isAmong, type Spread } from './environments.js';
+import { checkClashes, overridden, RANK } from './overrides.js';
+import { nameOf } from './registry.js';
+import type { Places } from './topology.js';
+import type { Cluster, Domain, Environment, Namespace, Stage } from './types.js';
+
+/** What tells one copy of a namespace from the others. */
+export type NamespaceCopy = Pick<
+  Namespace,
+  'name' | 'props' | 'domain' | 'environment' | 'clusters' | 'usualClusters' | 'incomplete'
+>;
+
+export interface Copying {
+  readonly places: Places;
+  /** The apps that have `pinned`. */
+  readonly pinnedApps: readonly Declared<AppProps>[];
+  readonly report: Report;
+}
+
+function spreadOver(subject: string, stages: readonly Stage[], incomplete: boolean): Spread {
+  return { subject, known: stages.map(({ environment }) => environment), incomplete };
+}
+
+/** The clusters that apps bring the copy to. What is wrong with a pin is reported with its app. */
+function pinnedClusters(copy: Declared<unknown>, name: string, environment: Environment, copying: Copying): Cluster[] {
+  const { clusterNames } = copying.places;
+  const own = copying.pinnedApps.filter(({ props }) =>
+    [copy.handle, nameOf(copy), name].includes(props.namespace ?? ''),
+  );
+  return own.flatMap((at) =>
+    (at.props.pinned ?? []).flatMap((pin, index) =>
+      pin.environment === environment.handle || pin.environment === environment.name
+        ? clusterNames.findAll(pin.clusters, { at, prop: ['pinned', index, 'clusters'] }).found
+        : [],
+    ),
+  );
+}
+
+function checkLength(declared: Declared<NamespaceProps>, name: string, stage: Stage, report: Report): void {
+  if (name.length <= LONGEST_NAMESPACE || declared.faulty.has('name')) return;
+  report(invalidProp, {
+    ...(stage.branch ? { ...stage.place, other: declared } : { at: declared, prop: ['name'] }),
+    message: `The namespace ${quote(name)} has ${name.length} characters, and Flux leaves room for ${LONGEST_NAMESPACE}.`,
+    hint: stage.branch ? 'Give the branch a shorter name.' : "Shorten its name, or its environment's suffix.",
+  });
+}
+
+/** One for each environment of the domain that has the namespace. */
+export function copiesIn(domain: Domain, declared: Declared<NamespaceProps>, copying: Copying): NamespaceCopy[] {
+  const { places, report } = copying;
+  const { props, faulty } = declared;
+  const [declaredName, lookup] = [nameOf(declared), { environments: places.environmentNames, report }];
+  const ofDomain = spreadOver(`domain ${quote(domain.name)}`, domain.stages, domain.incomplete);
+  const wanted =
+    props.environments &&
+    environmentsAmong(ofDomain, props.environments, { at: declared, prop: ['environments'] }, lookup);
+  const incomplete = domain.incomplete || faulty.has('environments') || (wanted?.incomplete ?? false);
+  const stages = domain.stages.filter(
+    ({ environment, branch }) =>
+      (!wanted || isAmong(environment, wanted.found)) && (branch?.namespaces?.includes(declaredName) ?? true),
+  );
+
+  const own = spreadOver(`namespace ${quote(declaredName)}`, stages, incomplete);
+  const overrides = (props.overrides ?? []).map((override, index) => {
+    const place = { at: declared, prop: ['overrides', index, 'environments'] };
+    return { override, index, named: environmentsAmong(own, override.environments, place, lookup).found };
+  });
+
+  return stages.map((stage) => {
+    const { environment, clusters } = stage;
+    const name = declaredName + environment.suffix;
+    checkLength(declared, name, stage, report);
+    const holding = overrides
+      .filter(({ named }) => isAmong(environment, named))
+      .map((each) => ({ ...each, rank: each.named.includes(environment) ? RANK.environment : RANK.baseOfBranch }))
+      .sort((a, b) => a.rank - b.rank);
+    const ownOverrides = holding.filter(({ rank }) => rank === RANK.environment);
+    checkClashes(ownOverrides, { at: declared, name: declaredName }, () => ['environment', environment.name], report);
+    const settings = overridden(
+      props,
+      holding.map(({ override }) => override),
+    );
+    return {
+      name,
+      props: { ...props, ...settings },
+      domain,
+      environment,
+      clusters: [...new Set([...clusters, ...pinnedClusters(declared, name, environment, copying)])],
+      usualClusters: clusters,
+      incomplete,
+    };
+  });
+}

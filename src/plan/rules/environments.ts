@@ -1,0 +1,171 @@
+import type { Check, Finding, Report } from '../../diagnostics/rule.js';
+import { quote, suggest } from '../../diagnostics/wording.js';
+import { groupBy } from '../../util/collections.js';
+import { declaredIdOf, describePods } from '../apps.js';
+import { podsOf } from '../ends.js';
+import { EXAMPLE_DOMAIN } from '../environments.js';
+import { nameOf, unknownName } from '../registry.js';
+import type { Cluster, Environment, Place, Plan, Pods } from '../types.js';
+
+type Side = 'production' | 'non-production';
+
+/** A declared way from some pods to others: a flow, or what an `expose()` admits. */
+interface Passage {
+  readonly from: Pods;
+  readonly to: Pods;
+  readonly place: Place;
+}
+
+function* passagesIn({ flows, exposures }: Plan): Generator<Passage> {
+  for (const { from, to, through, place } of flows) {
+    const target = through ? podsOf(through) : to;
+    if (from.type === 'pods' && target.type === 'pods') yield { from, to: target, place };
+  }
+  for (const exposure of exposures) {
+    const place = { at: exposure.declared, prop: ['from'] };
+    for (const from of exposure.callers) yield { from, to: podsOf(exposure), place };
+  }
+}
+
+function sideOf({ props }: Cluster): Side | undefined {
+  return props.class === 'sandbox' ? 'non-production' : props.class;
+}
+
+/** The passages that lead from one side to the other, with what puts each end there. */
+function* crossings(
+  plan: Plan,
+  source: Side,
+  target: Side,
+): Generator<Finding & { readonly from: Pods; readonly to: Pods }> {
+  if (plan.domains.length === 0 && !plan.clusters.some(sideOf)) return;
+  const placed = groupBy(plan.placements, ({ cluster }) => cluster);
+  const environmentsOf = ({ cluster, namespace }: Pods): Environment[] =>
+    (namespace ? [{ namespace, guest: false }] : (placed.get(cluster) ?? [])).flatMap((each) =>
+      each.guest ? [] : (each.namespace.environment ?? []),
+    );
+  /** What serves all the environments of its own cluster, such as monitoring, is on neither side there. */
+  const describe = (pods: Pods, other: Pods, side: Side): string | undefined => {
+    const environment = environmentsOf(pods).find(({ props }) => props.class === side);
+    if (environment) return pods.namespace ? describePods(pods) : `any pod, which includes ${quote(environment.name)},`;
+    const isOnSide = !pods.namespace?.environment && pods.cluster !== other.cluster && sideOf(pods.cluster) === side;
+    return isOnSide ? `${describePods(pods)} of the cluster ${quote(pods.cluster.name)}` : undefined;
+  };
+  for (const { from, to, place } of passagesIn(plan)) {
+    const environment = from.namespace?.environment;
+    if (environment && environment === to.namespace?.environment) continue;
+    const caller = describe(from, to, source);
+    const called = caller && describe(to, from, target);
+    if (called)
+      yield { ...place, from, to, message: `This lets ${caller} in ${source} call ${called} in ${target}.`, hint: '' };
+  }
+}
+
+const CALLS = `${EXAMPLE_DOMAIN}
+const db = app({ name: 'db', namespace: cart, clusters: [east], image, ports: { sql: 5432 } })
+const web = app({ name: 'web', namespace: cart, clusters: [east], image })`;
+
+const crossesIntoProduction: Check<Plan> = {
+  code: 'crosses-into-production',
+  severity: 'error',
+  waivable: true,
+  why: "More people can change what runs outside production, and with less review. A flow from there hands them production's data. A namespace in no domain is on the side of its cluster's `class`.",
+  example: { source: `${CALLS}\nallow({ from: web.in(dev), to: db.in(prod) })`, fix: ['db.in(prod)', 'db'] },
+  *check(plan) {
+    for (const { from, to, ...finding } of crossings(plan, 'non-production', 'production')) {
+      const hint =
+        from.namespace && to.namespace
+          ? "Call the app in the caller's own environment. If it must cross, waive this rule here with the reason."
+          : 'Name namespaces or a domain in place of every pod of the cluster, or waive this rule here with the reason.';
+      yield { ...finding, hint };
+    }
+  },
+};
+
+const productionCallsOut: Check<Plan> = {
+  code: 'production-calls-non-production',
+  severity: 'warning',
+  waivable: true,
+  why: 'Production then fails when a test environment does, and sends its data there. It is often a pin that was meant for one environment and holds for all.',
+  example: { source: `${CALLS}\nallow({ from: web, to: db.in(dev) })`, fix: ['from: web', 'from: web.in(dev)'] },
+  *check(plan) {
+    for (const { at, prop, message } of crossings(plan, 'production', 'non-production')) {
+      yield { at, prop, message, hint: 'Remove the pin, or pin the caller too.' };
+    }
+  },
+};
+
+const productionOnWrongCluster: Check<Plan> = {
+  code: 'production-on-wrong-cluster',
+  severity: 'error',
+  waivable: true,
+  why: 'A non-production cluster or a sandbox may have one control plane, and is upgraded first in order to find out what breaks.',
+  example: {
+    source: `const lab = cluster({ name: 'lab', kubernetes: '1.34.3', class: 'non-production' })
+const live = environment({ name: 'live', class: 'production' })
+domain({ name: 'sales', owner: owner({ name: 'sales' }), environments: [live.in(lab)] })`,
+    fix: ['in(lab)', 'in(east, west)'],
+  },
+  *check({ domains, apps }) {
+    const mapped = domains.flatMap(({ stages }) => stages);
+    const pinned = apps.flatMap((app) => {
+      const { environment, usualClusters } = app.namespace;
+      const clusters = app.props.pinned ? app.clusters.filter((each) => !usualClusters.includes(each)) : [];
+      return environment && clusters.length > 0
+        ? [{ environment, clusters, place: { at: app, prop: ['pinned'] } }]
+        : [];
+    });
+    for (const { environment, clusters, place } of [...mapped, ...pinned]) {
+      if (environment.props.class !== 'production') continue;
+      for (const cluster of clusters.filter((each) => sideOf(each) === 'non-production')) {
+        const message = `The production environment ${quote(environment.name)} is put on ${quote(cluster.name)}, whose class is ${quote(cluster.props.class)}.`;
+        yield {
+          ...place,
+          other: cluster,
+          message,
+          hint: 'Move it to a production cluster, or change one of the classes.',
+        };
+      }
+    }
+  },
+};
+
+export const environmentChecks: readonly Check<Plan>[] = [
+  crossesIntoProduction,
+  productionCallsOut,
+  productionOnWrongCluster,
+];
+
+/** A branch's list is data, in which a name that matches nothing would deploy the wrong thing unnoticed. */
+export function checkBranches({ domains, namespaces, apps }: Plan, report: Report): void {
+  const branches = domains.flatMap((domain) =>
+    domain.stages.flatMap((stage) => (stage.branch ? [{ domain, ...stage }] : [])),
+  );
+  if (branches.length === 0 || namespaces.some(({ incomplete }) => incomplete)) return;
+  const appsIn = groupBy(apps, ({ namespace }) => namespace.environment);
+  for (const { domain, environment, branch, place } of branches) {
+    const check = (
+      name: string,
+      known: readonly string[],
+      what: string,
+      ...path: readonly (string | number)[]
+    ): void => {
+      if (known.includes(name)) return;
+      const message = `The branch ${quote(branch?.name)} has no ${what} ${quote(name)}.`;
+      report(unknownName, {
+        at: place.at,
+        prop: [...(place.prop ?? []), ...path],
+        message,
+        hint: suggest(name, known),
+      });
+    };
+    const inReach = namespaces.filter(
+      (each) => each.domain === domain && [environment, environment.base].includes(each.environment),
+    );
+    for (const [index, name] of (branch?.namespaces ?? []).entries()) {
+      check(name, inReach.map(nameOf), 'namespace', 'namespaces', index);
+    }
+    const own = (appsIn.get(environment) ?? []).filter((app) => app.namespace.domain === domain);
+    const generated = own.filter(({ source = 'image' }) => source === 'image').map(declaredIdOf);
+    for (const id of Object.keys(branch?.images ?? {})) check(id, generated, 'app with an image named', 'images', id);
+  }
+}
