@@ -11,6 +11,7 @@ import type { Fleet } from './model/fleet.js';
 import { Source } from './model/source.js';
 import { checkPlan } from './plan/check.js';
 import { platformOf } from './plan/platform.js';
+import { withoutRepeats } from './plan/repeats.js';
 import { resolvePlan } from './plan/resolve.js';
 import { expired, expiredBy } from './plan/rules/expiry.js';
 import { resolveTopology } from './plan/topology.js';
@@ -29,6 +30,7 @@ export interface CompileOptions {
 export interface Totals {
   readonly clusters: number;
   readonly apps: number;
+  readonly environments: number;
   readonly objects: number;
 }
 
@@ -56,7 +58,8 @@ export interface Compiled {
 function totalsOf(plan: Plan, outputs: readonly ClusterOutput[]): Totals {
   return {
     clusters: plan.clusters.length,
-    apps: plan.apps.length,
+    apps: new Set(plan.apps.map(({ handle }) => handle)).size,
+    environments: new Set(plan.namespaces.flatMap(({ environment }) => environment ?? [])).size,
     objects: outputs.reduce((sum, { entries }) => sum + entries.length, 0),
   };
 }
@@ -97,7 +100,7 @@ export function compile(root: Fleet, { today, expiry }: CompileOptions, damage?:
   findings.checkWaivers(source.declarations(), rules);
   for (const finding of expiredBy(today, source.declarations())) report({ ...expired, severity: expiry }, finding);
 
-  const diagnostics = inSourceOrder(findings.diagnostics);
+  const diagnostics = inSourceOrder(withoutRepeats(findings.diagnostics, plan.namespaces));
   const design = { plan, outputs, expansions };
   if (!written || !verification || hasErrors(diagnostics)) return { diagnostics, output: undefined, design };
   const output = { ...written, ...verification, totals: totalsOf(plan, outputs), fleet: plan.fleet };

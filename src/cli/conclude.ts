@@ -20,8 +20,9 @@ export interface Outcome {
   readonly verified?: string;
 }
 
-export function describeTotals({ clusters, apps, objects }: Totals): string {
-  return `${countOf(clusters, 'cluster')}, ${countOf(apps, 'app')} and ${countOf(objects, 'object')}`;
+export function describeTotals({ clusters, apps, environments, objects }: Totals): string {
+  const spread = environments > 0 ? ` in ${countOf(environments, 'environment')},` : '';
+  return `${countOf(clusters, 'cluster')}, ${countOf(apps, 'app')}${spread} and ${countOf(objects, 'object')}`;
 }
 
 function tally(diagnostics: readonly Diagnostic[]): string | undefined {

@@ -1,6 +1,7 @@
 import { cidrsOf, outermost, type Cidr } from '../net/addresses.js';
-import type { Instance, Plan } from '../plan/types.js';
-import { ACCEPTED, BORROWED, WHOLE_FLEET, type Fact } from '../tree/facts.js';
+import { nameOf } from '../plan/registry.js';
+import type { Instance, Placement, Plan } from '../plan/types.js';
+import { ACCEPTED, BORROWED, ENVIRONMENT, WHOLE_FLEET, type Fact } from '../tree/facts.js';
 import { sortedEntries, unlessEmpty } from '../util/collections.js';
 import type { ClusterOutput } from './emit.js';
 
@@ -15,6 +16,18 @@ function sorted<T>(record: Readonly<Record<string, T>>): Record<string, T> {
 /** The pods of a generated app are in the tree. Those of any other may be known by nothing but their selector. */
 function appFacts({ app }: Instance): [string, unknown][] {
   return app.source === 'image' ? [] : [[`app/${app.id}`, { source: app.source, selector: sorted(app.selector) }]];
+}
+
+function environmentFacts({ namespace, guest }: Placement): [string, unknown][] {
+  const { name, environment, domain } = namespace;
+  if (!environment || guest) return [];
+  const value = {
+    name: environment.name,
+    basedOn: environment.base?.name,
+    domain: domain?.name,
+    of: nameOf(namespace),
+  };
+  return [[ENVIRONMENT + name, value]];
 }
 
 /** Who exists in a cluster and where, as far as its manifests do not say. Never who may talk: that is for policies. */
@@ -32,6 +45,7 @@ export function factsOf({ cluster, plan, placements, contributions }: ClusterOut
     ['nodeCidr', textsOf(cluster.nodeCidrs)],
     ['dns', { namespace, selector: sorted(selector), port, addresses: textsOf(addresses), domain }],
     ...borrowed.map((placement): [string, unknown] => [`${BORROWED}${placement.namespace.name}`, { create: false }]),
+    ...placements.flatMap(environmentFacts),
     ...placements.flatMap(({ instances }) => instances.flatMap(appFacts)),
     ...contributions.flatMap(({ facts }) => Object.entries(facts)),
   ];

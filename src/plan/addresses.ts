@@ -6,6 +6,7 @@ import type { AddressProps } from '../model/text.js';
 import type { Endpoint } from '../net/addresses.js';
 import { intersects, singlePort } from '../net/ports.js';
 import { firstOfEach } from '../util/collections.js';
+import { declaredIdOf } from './apps.js';
 import { podsOf, type FlowIndex } from './ends.js';
 import { entrancesUsed } from './expose/entrances.js';
 import type { ResolvedFlows } from './flows.js';
@@ -110,7 +111,7 @@ function resolveAddress(handle: Handle, caller: Instance, addressing: Addressing
       other: caller.app,
       cluster: caller.cluster.name,
       message: `${quote(caller.app.id)} is given the address of ${quote(`${app.id}:${port.name}`)}, but no flow lets it call there.`,
-      hint: `Add ${quote(`${app.id}:${port.name}`)} to the calls of ${quote(caller.app.name)}.`,
+      hint: `Add ${quote(`${reference.isPinned ? app.id : declaredIdOf(app)}:${port.name}`)} to the calls of ${quote(caller.app.name)}.`,
     });
     return undefined;
   }

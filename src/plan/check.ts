@@ -6,6 +6,7 @@ import { impossibleFlow } from './flows.js';
 import { notInEnvironment } from './environments.js';
 import { notInCluster } from './narrowing.js';
 import { unreachableTarget } from './rules/unreachable.js';
+import { entranceShared } from './rules/entrances.js';
 import { checkBranches, environmentChecks } from './rules/environments.js';
 import { overrideConflict } from './overrides.js';
 import { unknownPort } from './references.js';
@@ -42,6 +43,7 @@ const checks: readonly Check<Plan>[] = [
   dependencyCycle,
   ...diskChecks,
   duplicateApiEndpoint,
+  entranceShared,
   ...environmentChecks,
   exposedTooWidely,
   hostClash,

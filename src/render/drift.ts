@@ -25,6 +25,8 @@ function headingOf(why: Why | undefined): string {
       return '3Where apps run, and what follows from that';
     case 'identity':
       return "4Each cluster's own names and addresses";
+    case 'environment':
+      return `5The environments of ${why.namespace}`;
     default:
       return '0Undeclared';
   }
@@ -51,7 +53,7 @@ export function differencesAsText(differences: readonly Difference[], longestVal
 }
 
 /** Every entry has every key. A Secret's values are null, as are those of a field that a cluster lacks. */
-export function differenceEntry({ object, field, variants, isSecret, why }: Difference): object {
+export function differenceEntry({ object, field, variants, isSecret, why }: Difference): Record<string, unknown> {
   const values = variants.flatMap(({ clusters, text }) =>
     clusters.map((name): [string, unknown] => [name, isSecret || text === undefined ? null : JSON.parse(text)]),
   );
@@ -64,6 +66,13 @@ export function differenceEntry({ object, field, variants, isSecret, why }: Diff
     app: why?.app ?? null,
     reason: why?.reason ?? null,
   };
+}
+
+/** For a difference between the environments of a namespace, which stand in place of its clusters. */
+export function environmentEntry(difference: Difference): object {
+  const { object, field, clusters, values } = differenceEntry(difference);
+  const [domain, namespace] = difference.why?.namespace?.split('/') ?? [];
+  return { domain, namespace, object, field, environments: clusters, values };
 }
 
 /** An entry has one position, and between two clusters either may be the one that strayed. */

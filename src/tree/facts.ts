@@ -12,6 +12,9 @@ export const REMOVED = 'removed';
 /** Starts the key of a namespace that is someone else's to create, which ends with its name. */
 export const BORROWED = 'namespace/';
 
+/** Starts the key of a namespace that is one environment's copy of a declaration, which ends with its name. */
+export const ENVIRONMENT = 'environment/';
+
 /** Starts the key of an accepted risk, which ends with the risk's id. */
 export const ACCEPTED = 'accept/';
 

@@ -1,10 +1,11 @@
 import { driftIn, type Drift } from '../../analysis/drift/drift.js';
+import { environmentsIn, type Environments } from '../../analysis/drift/environments.js';
 import { UnreadableInput } from '../../analysis/input/file-sets.js';
 import { readSnapshot } from '../../analysis/input/snapshot.js';
 import type { Snapshot } from '../../analysis/input/types.js';
 import { hasErrors } from '../../diagnostics/diagnostic.js';
 import { countOf, quote } from '../../diagnostics/wording.js';
-import { differenceEntry, differencesAsText, driftEntry, isDeclared } from '../../render/drift.js';
+import { differenceEntry, differencesAsText, driftEntry, environmentEntry, isDeclared } from '../../render/drift.js';
 import { asJson } from '../../render/json.js';
 import type { DriftOptions } from '../commands/drift.js';
 import { conclude } from '../conclude.js';
@@ -24,6 +25,11 @@ function checkComparable({ label, isGenerated, clusters }: Snapshot, { exclude }
     const holds = clusters.length === 0 ? 'no Kubernetes object' : 'one cluster, so there is nothing to compare';
     throw new UnreadableInput(`${quote(label)} holds ${holds}.`, ONE_EACH);
   }
+}
+
+function environmentsSummary({ namespaces }: Environments, { declared }: DriftOptions): string {
+  if (namespaces === 0) return '';
+  return ` The environments of ${countOf(namespaces, 'namespace')} are declared differences${declared ? '' : ', which --declared lists'}.`;
 }
 
 function summaryOf({ compared, differences, diagnostics }: Drift, { declared }: DriftOptions): string {
@@ -55,11 +61,16 @@ export async function showDrift(session: Session, path: string, options: DriftOp
   }
 
   const declared = options.declared ? drift.differences.filter(isDeclared) : undefined;
+  const environments = environmentsIn(snapshot);
+  const ofEnvironments = options.declared && environments.namespaces > 0 ? environments.differences() : undefined;
   if (options.format === 'json') {
     session.status = hasErrors(drift.diagnostics) ? EXIT.errors : EXIT.fine;
     const diagnostics = drift.diagnostics.map((each) => driftEntry(each, cwd));
-    return terminal.stream([asJson({ diagnostics, declared: declared?.map(differenceEntry) })]);
+    const listed = { declared: declared?.map(differenceEntry), environments: ofEnvironments?.map(environmentEntry) };
+    return terminal.stream([asJson({ diagnostics, ...listed })]);
   }
-  if (declared?.length) await terminal.stream(differencesAsText(declared).map((paragraph) => `${paragraph}\n`));
-  conclude(session, 'text', { diagnostics: drift.diagnostics, summary: summaryOf(drift, options) });
+  const listed = [...(declared ?? []), ...(ofEnvironments ?? [])];
+  if (listed.length > 0) await terminal.stream(differencesAsText(listed).map((paragraph) => `${paragraph}\n`));
+  const summary = summaryOf(drift, options) + environmentsSummary(environments, options);
+  conclude(session, 'text', { diagnostics: drift.diagnostics, summary });
 }

@@ -1,4 +1,4 @@
-import type { Report, Rule } from '../../diagnostics/rule.js';
+import type { Report, Rule, Subject } from '../../diagnostics/rule.js';
 import { countOf, listOf, quote } from '../../diagnostics/wording.js';
 import { contains, parseAddress, type Cidr, type Family } from '../../net/addresses.js';
 import type { Claim } from '../../plan/expose/types.js';
@@ -57,6 +57,8 @@ interface Taken extends Claim {
   /** The system's own claims have rules of their own, and the user's objects may have pools that we do not see. */
   readonly isExposed: boolean;
   readonly isAnycast: boolean;
+  /** Two claims of one `expose()` in one cluster are those of two environments. */
+  readonly expose?: Subject;
 }
 
 function exposedIn({ plan, cluster }: Emitted): Taken[] {
@@ -64,12 +66,16 @@ function exposedIn({ plan, cluster }: Emitted): Taken[] {
   return [...groupBy(own, ({ via }) => via).values()].flatMap(([{ via, app, declared }]): Taken[] => {
     if (via.type === 'ingress') return [];
     const { address, isAnycast } = via;
-    const isListed = typeof via.declared.props.address === 'object';
-    const prop = isAnycast ? ['anycast'] : isListed ? ['address', cluster.name] : ['address'];
+    const listed = [app.namespace.environment?.name ?? cluster.name, cluster.name].filter(
+      (key) => typeof via.declared.props.address === 'object' && Object.hasOwn(via.declared.props.address, key),
+    );
+    const prop = isAnycast ? ['anycast'] : ['address', ...listed.slice(0, 1)];
     const isGateway = via.type === 'gateway';
-    const by = isGateway ? `the Gateway ${quote(via.name)}` : `the load balancer of ${quote(app.id)}`;
+    const by = isGateway
+      ? `the Gateway ${quote(via.namespace.environment ? `${via.namespace.name}/${via.name}` : via.name)}`
+      : `the load balancer of ${quote(app.id)}`;
     const place = address ? { at: via.declared, prop } : { at: isGateway ? via.declared : declared };
-    return [{ address, by, place, cluster, isExposed: true, isAnycast }];
+    return [{ address, by, place, cluster, isExposed: true, isAnycast, expose: declared }];
   });
 }
 
@@ -97,12 +103,15 @@ function checkDuplicates(taken: readonly Taken[], report: Report): void {
       if (isHarmless) continue;
       const of = ({ by, cluster }: Taken): string => `${by} in ${quote(cluster.name)}`;
       const perCluster = `Write address: { ${first.cluster.name}: '…', ${again.cluster.name}: '…' }, or anycast: '${address}' to announce it from each by BGP.`;
+      const perEnvironment = "Give each environment its own, as in address: { dev: '…', prod: '…' }.";
+      const isCopy = first.expose !== undefined && first.expose === again.expose && first.by !== again.by;
+      const otherwise = isCopy ? perEnvironment : 'Give one of them a free address.';
       report(duplicateAddress, {
         ...again.place,
         other: first.place.at,
         otherProp: first.place.prop,
         message: `The address ${address} is taken by ${of(first)} and by ${of(again)}.`,
-        hint: isOneDeclaration && first.cluster !== again.cluster ? perCluster : 'Give one of them a free address.',
+        hint: isOneDeclaration && first.cluster !== again.cluster ? perCluster : otherwise,
       });
     }
   }

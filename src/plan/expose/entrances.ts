@@ -41,7 +41,7 @@ function nameOfHost({ hosts }: Exposure): string | undefined {
   return hosts.find((host) => !host.startsWith('*'));
 }
 
-function dialledPort({ via, declared }: Exposure, port: AppPort): number {
+export function dialledPort({ via, declared }: Exposure, port: AppPort): number {
   return via.type === 'loadBalancer' ? port.port : declared.props.tls ? 443 : 80;
 }
 
