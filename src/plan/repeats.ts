@@ -16,16 +16,17 @@ interface Found {
 }
 
 function foundAs(diagnostic: Diagnostic, copies: ReadonlyMap<string, Namespace>): Found {
-  const named: Environment[] = [];
+  const named = (diagnostic.message.match(NAME) ?? []).flatMap((word) => copies.get(word) ?? []);
+  const environment = named[0]?.environment;
+  if (!environment || !named.every((copy) => copy.environment && isAmong(environment, [copy.environment]))) {
+    return { diagnostic, identity: identityOf(diagnostic) };
+  }
+  const clusters = new Set(named.flatMap((copy) => copy.clusters.map(({ name }) => name)));
   const message = diagnostic.message.replace(IN_CLUSTERS, '').replace(NAME, (word) => {
     const copy = copies.get(word);
-    if (copy?.environment) named.push(copy.environment);
-    return copy ? nameOf(copy) : word;
+    return copy ? nameOf(copy) : clusters.has(word) ? '' : word;
   });
-  const [environment] = named;
-  return environment && named.every((each) => isAmong(environment, [each]))
-    ? { diagnostic, environment, identity: identityOf({ ...diagnostic, message }) }
-    : { diagnostic, identity: identityOf(diagnostic) };
+  return { diagnostic, environment, identity: identityOf({ ...diagnostic, message }) };
 }
 
 /** One mistake in a domain is found in each environment. The first one's findings stay, and name the others. */

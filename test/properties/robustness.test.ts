@@ -19,7 +19,7 @@ function checkSurvives(root: Fleet): void {
       message: expect.stringMatching(/\S/),
       hint: expect.stringMatching(/\S/),
       position: {
-        file: expect.stringMatching(/(full-fleet|federated-fleet|metal-fleet|tampering)\.ts$/),
+        file: expect.stringMatching(/(full-fleet|federated-fleet|metal-fleet|domain-fleet|tampering)\.ts$/),
         line: expect.any(Number),
       },
     });

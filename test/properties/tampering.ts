@@ -2,11 +2,12 @@ import { app, cilium, cluster, fleet, namespace, site, text, world } from 'sitew
 import type { Fleet } from 'sitewright';
 import { isOptionBag } from '../../src/model/schema/builders.js';
 import type { Json } from '../support/compile.js';
+import { domainFleet } from '../support/domain-fleet.js';
 import { federatedFleet } from '../support/federated-fleet.js';
 import { fullFleet } from '../support/full-fleet.js';
 import { metalFleet } from '../support/metal-fleet.js';
 
-export const FLEETS = [fullFleet, federatedFleet, metalFleet];
+export const FLEETS = [fullFleet, federatedFleet, metalFleet, domainFleet];
 
 /** A value in a fleet: `path` leads to it from the arguments of the call that has the number `turn`. */
 export interface Spot {

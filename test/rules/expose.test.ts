@@ -32,13 +32,12 @@ const ownService = (
     spec: { type: 'LoadBalancer', ports: [{ port: 80 }] } }) });\n`;
 
 ruleCases('missing-prop', [
-  [`${APPS}expose({ to: web, via: edge, «→from: world()» })`, 'needs from: world() or cidr()', 'expose'],
+  [`${APPS}expose({ to: web, via: edge, «→from: world()» })`, 'world(), cidr(), or a cluster, a domain', 'expose'],
   [one(`to: web.in(east), dns: true, «→host: 'shop.example'»`), 'A DNS record needs a host', 'dns'],
   [sites(`«announce: 'bgp'→${BGP}»`), 'needs the routers to peer with', 'announce'],
 ]);
 
 ruleCases('invalid-prop', [
-  [one(`from: «api→world()»`), "For the fleet's own pods, use allow()", 'from'],
   [one(`via: «'gateway'→edge»`), 'Pass loadBalancer()', 'via'],
   [one(`to: «shop→web»`), 'Only an app can be published', 'to'],
   [one(`host: '«https://→»shop.example'`), '"https://shop.example"', 'host'],

@@ -125,7 +125,7 @@ export const appShape: Shape<AppProps> = {
   namespace: is.handleOrName('namespace'),
   clusters: clusters.optional(),
   environments: someEnvironments,
-  pinned: listOf(pinned).optional(),
+  pinned: limit(listOf(pinned), 'To pin nothing, leave the prop out.'),
   kind: choice('Deployment', 'StatefulSet', 'DaemonSet', 'CronJob').optional(),
   helm: options<HelmProps>(helmShape).optional(),
   selector: is.selector.optional(),

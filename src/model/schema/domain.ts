@@ -8,7 +8,10 @@ import { image } from './workload.js';
 export const environmentShape: Shape<EnvironmentProps> = {
   name: is.dnsLabel(),
   class: choice('production', 'non-production'),
-  suffix: is.matching('the end of a name, or empty', /^([-a-z0-9]*[a-z0-9])?$/, "'-prod' or ''").optional(),
+  suffix: limit(
+    is.matching('the end of a name, or empty', /^([-a-z0-9]*[a-z0-9])?$/, "'-prod' or ''"),
+    "To end names with the environment's, leave the prop out.",
+  ),
   expires: is.day.optional(),
   waive: is.waive,
 };
@@ -37,9 +40,12 @@ export const domainShape: Shape<DomainProps> = {
     handleOf('mapping', 'an environment with its clusters', 'Write it like prod.in(east, west).'),
     1,
   ),
-  branches: options<BranchesProps>({
-    basedOn: is.handleOrName('environment'),
-    list: listOf(depending((value) => (isOptionBag(value) ? branch : branchName))),
-  }).optional(),
+  branches: limit(
+    options<BranchesProps>({
+      basedOn: is.handleOrName('environment'),
+      list: listOf(depending((value) => (isOptionBag(value) ? branch : branchName))),
+    }),
+    'To have no branches, leave the prop out.',
+  ),
   waive: is.waive,
 };

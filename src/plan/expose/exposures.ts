@@ -4,7 +4,7 @@ import type { ExposeProps } from '../../model/expose.js';
 import { invalidProp, missingProp, type Declared } from '../../model/read.js';
 import { complaintsOf } from '../../model/schema/builders.js';
 import { ENVIRONMENT_IN_HOST, exposeShape, hostName } from '../../model/schema/expose.js';
-import { asList, sortedBy, sortedUnique } from '../../util/collections.js';
+import { asList, isDefined, sortedBy, sortedUnique } from '../../util/collections.js';
 import { unclearPorts } from '../flow-ports.js';
 import type { Scope } from '../flows.js';
 import { resolveReference, type Copies, type Reference, type Resolving } from '../references.js';
@@ -93,22 +93,22 @@ function recordOf(dns: NonNullable<ExposeProps['dns']>): Exposure['dns'] {
   return dns ? { ttlSeconds, routing } : undefined;
 }
 
-function hostsOf(declared: Expose, { namespace, id }: App, report: Report): string[] {
-  const place = { at: declared, prop: ['host'] };
-  const { environment } = namespace;
+/** Undefined after a reported mistake. */
+function hostsOf(declared: Expose, { namespace: { environment }, id }: App, report: Report): string[] | undefined {
+  const refuse = (message: string, hint: string): undefined =>
+    void report(invalidProp, { at: declared, prop: ['host'], message, hint });
   const hosts = asList(declared.props.host).map((written) => {
     if (!written.includes(ENVIRONMENT_IN_HOST)) return written;
-    const host = written.replaceAll(ENVIRONMENT_IN_HOST, environment?.name ?? ENVIRONMENT_IN_HOST);
     if (!environment) {
       const message = `The host ${quote(written)} names an environment, and ${quote(id)} is in none.`;
-      report(invalidProp, { ...place, message, hint: 'Write the host in full, or give the namespace a domain.' });
-    } else if (complaintsOf(hostName, host).length > 0) {
-      const hint = 'Shorten it or the name of the environment: a part between dots has at most 63 characters.';
-      report(invalidProp, { ...place, message: `The host ${quote(host)} is too long.`, hint });
+      return refuse(message, 'Write the host in full, or give the namespace a domain.');
     }
-    return host;
+    const host = written.replaceAll(ENVIRONMENT_IN_HOST, environment.name);
+    if (complaintsOf(hostName, host).length === 0) return host;
+    const hint = 'Shorten it or the name of the environment: a part between dots has at most 63 characters.';
+    return refuse(`The host ${quote(host)} is too long.`, hint);
   });
-  return sortedUnique(hosts);
+  return hosts.every(isDefined) ? sortedUnique(hosts) : undefined;
 }
 
 export interface Published {
@@ -130,14 +130,14 @@ export function resolveExposures(resolving: Resolving, services: Services, scope
   ): Exposure[] {
     const { props, faulty } = declared;
     const target = targetOf(declared, reference, report);
+    const hosts = target && hostsOf(declared, target.app, report);
     const viaIn = props.via && vias.get(props.via);
     // A faulty host or path would read as "every", and clash with others for no reason.
-    if (!target || !visitors || !viaIn || ['host', 'path', 'name'].some((prop) => faulty.has(prop))) {
+    if (!target || !hosts || !visitors || !viaIn || ['host', 'path', 'name'].some((prop) => faulty.has(prop))) {
       inDoubt.add(reference.end.type === 'pods' ? reference.end.app : undefined);
       return [];
     }
     const { app, ports } = target;
-    const hosts = hostsOf(declared, app, report);
     const { dns = !isRoute(declared) && hosts.length > 0, path = '/' } = props;
     const common = {
       declared,
