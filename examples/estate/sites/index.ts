@@ -1,0 +1,3 @@
+import { estate } from './estate.js';
+
+export default estate();
