@@ -55,8 +55,8 @@ test('the package exports exactly these values', () => {
   expect(Object.keys(sitewright).sort()).toEqual([
     ...['address', 'allow', 'anyPod', 'apiServer', 'app', 'blockPool', 'bucket', 'cidr', 'cilium', 'cluster'],
     ...['clusterMesh', 'domain', 'environment', 'expose', 'filesystem', 'fleet', 'fqdn', 'gateway', 'ingress'],
-    ...['kubeadm', 'link', 'loadBalancer', 'namespace', 'node', 'nodes', 'objectStore', 'owner', 'rook', 'site'],
-    ...['submariner', 'text', 'world'],
+    ...['kubeadm', 'link', 'loadBalancer', 'namespace', 'node', 'nodePool', 'nodes', 'objectStore', 'owner'],
+    ...['rook', 'site', 'submariner', 'text', 'world'],
   ]);
 });
 

@@ -1,8 +1,9 @@
 import { serviceAddressesIn } from '../emit/demand/service-addresses.js';
 import type { Emitted } from '../emit/rules/emitted.js';
 import { takenFromPool } from '../emit/rules/pools.js';
-import { contains, outermost, overlaps, type Cidr, type Family } from '../net/addresses.js';
-import { hostsIn, podBlocksOf, totalSize } from '../plan/rules/range-sizes.js';
+import { contains, outermost, type Cidr, type Family } from '../net/addresses.js';
+import { countNodes } from '../plan/nodes.js';
+import { hostsIn, nodeAddressesIn, podBlocksOf, totalSize } from '../plan/rules/range-sizes.js';
 import { groupBy } from '../util/collections.js';
 
 export interface AddressFigures {
@@ -21,7 +22,7 @@ function about(ranges: readonly [Cidr, ...Cidr[]]): Pick<AddressFigures, 'family
 }
 
 function podFigures({ cluster, plan }: Emitted, pods: number): AddressFigures[] {
-  const { length: nodes } = cluster.nodes;
+  const nodes = countNodes(cluster.nodes);
   return podBlocksOf(cluster, plan).flatMap(({ range, length, isAssumed, count, addressesEach }): AddressFigures[] => {
     const common = { ...about([range]), block: { prefixLength: length, assumed: isAssumed } };
     // A pod can have an address only from the block of its node.
@@ -33,12 +34,18 @@ function podFigures({ cluster, plan }: Emitted, pods: number): AddressFigures[] 
   });
 }
 
-function nodeFigures({ cluster: { nodes, nodeCidrs } }: Emitted, pool: readonly Cidr[]): AddressFigures[] {
+/** The machines of pools have no known address, so they fill the ranges of each family in turn. */
+function nodeFigures({ cluster, plan }: Emitted): AddressFigures[] {
+  const { nodes, nodeCidrs } = cluster;
+  const pooled = countNodes(nodes.filter(({ isPool }) => isPool));
+  const unplaced: Record<Family, number> = { 4: pooled, 6: pooled };
   return nodeCidrs.map((range) => {
     const inside = nodes.filter(({ addresses }) => addresses.some((address) => contains(range, address)));
-    const left = hostsIn(range) - totalSize(pool.filter((each) => overlaps(each, range)));
-    const used = nodes.length > 0 ? inside.length : null;
-    return { use: 'nodes', ...about([range]), used, capacity: left > 0n ? left : 0n };
+    const capacity = nodeAddressesIn(range, cluster, plan);
+    const isLast = range === nodeCidrs.findLast(({ family }) => family === range.family);
+    const taken = Math.min(unplaced[range.family], isLast ? Infinity : Math.max(0, Number(capacity) - inside.length));
+    unplaced[range.family] -= taken;
+    return { use: 'nodes', ...about([range]), used: nodes.length > 0 ? inside.length + taken : null, capacity };
   });
 }
 
@@ -54,7 +61,7 @@ export function addressFiguresOf(emitted: Emitted, pods: number): AddressFigures
       used: serviceAddressesIn(emitted, range.family),
       capacity: hostsIn(range),
     })),
-    ...nodeFigures(emitted, pool),
+    ...nodeFigures(emitted),
     ...[...groupBy(pool, ({ family }) => family)].map(([family, ranges]): AddressFigures => ({
       use: 'load-balancers',
       ...about(ranges),

@@ -1,11 +1,19 @@
-import { sizeOfNode, combined } from '../emit/demand/amounts.js';
-import type { Node } from '../plan/nodes.js';
+import { sizeOfNode, sizeOfNodes } from '../emit/demand/amounts.js';
+import { countNodes, type Node } from '../plan/nodes.js';
 import type { Cluster } from '../plan/types.js';
-import { sum } from '../util/collections.js';
+import { sortedBy, sum, unlessEmpty } from '../util/collections.js';
 import { toResources, type Resources } from './resources.js';
 
 export interface NodeSum extends Resources {
   readonly count: number;
+}
+
+export interface PoolFigures extends NodeSum {
+  readonly name: string;
+  readonly role: 'control-plane' | 'worker';
+  readonly schedulable: boolean;
+  /** The size of one machine. */
+  readonly each: Resources;
 }
 
 export interface NodeFigures {
@@ -14,6 +22,8 @@ export interface NodeFigures {
   readonly workers: NodeSum;
   readonly total: NodeSum;
   readonly schedulable: NodeSum;
+  /** Only where the cluster has some. They are in the figures above too. */
+  readonly pools?: readonly PoolFigures[];
 }
 
 export interface FleetTotals {
@@ -30,15 +40,26 @@ export interface FleetTotals {
 export function nodeFiguresOf(cluster: Cluster): NodeFigures | null {
   if (cluster.nodes.length === 0) return null;
   const sumOf = (counts: (node: Node) => boolean): NodeSum => {
-    const sizes = cluster.nodes.filter(counts).map((node) => sizeOfNode(node, cluster));
-    return { count: sizes.length, ...toResources(combined(sizes)) };
+    const nodes = cluster.nodes.filter(counts);
+    return { count: countNodes(nodes), ...toResources(sizeOfNodes(nodes, cluster)) };
   };
+  const pools = sortedBy(
+    cluster.nodes.filter(({ isPool }) => isPool),
+    ({ name }) => name,
+  ).map((pool): PoolFigures => ({
+    name: pool.name,
+    role: pool.isControlPlane ? 'control-plane' : 'worker',
+    schedulable: pool.isSchedulable,
+    ...sumOf((node) => node === pool),
+    each: toResources(sizeOfNode(pool, cluster)),
+  }));
   return {
     dedicatedControlPlanes: sumOf(({ isSchedulable }) => !isSchedulable),
     schedulableControlPlanes: sumOf(({ isControlPlane, isSchedulable }) => isControlPlane && isSchedulable),
     workers: sumOf(({ isControlPlane }) => !isControlPlane),
     total: sumOf(() => true),
     schedulable: sumOf(({ isSchedulable }) => isSchedulable),
+    pools: unlessEmpty(pools),
   };
 }
 

@@ -1,4 +1,4 @@
-import { isStretched } from '../plan/nodes.js';
+import { countNodes, isStretched } from '../plan/nodes.js';
 import { majorityOf, type Quorum } from '../plan/sizing.js';
 import type { Cluster } from '../plan/types.js';
 import { sortedBy, sortedUnique } from '../util/collections.js';
@@ -25,12 +25,13 @@ function figuresOf(
   { name, members, nodes, mostAtOneSite = Infinity }: Quorum,
   sites: readonly string[],
 ): QuorumFigures {
-  const [placed, majority] = [Math.min(members, nodes.length), majorityOf(members)];
+  const candidates = countNodes(nodes);
+  const [placed, majority] = [Math.min(members, candidates), majorityOf(members)];
   const siteLosses = sites.map((site): SiteLoss => {
-    const there = nodes.filter((node) => node.site?.name === site).length;
+    const there = countNodes(nodes.filter((node) => node.site?.name === site));
     const [leastLeft, mostLeft] = [
       Math.max(0, placed - Math.min(there, mostAtOneSite)),
-      Math.min(placed, nodes.length - there),
+      Math.min(placed, candidates - there),
     ];
     return { site, quorum: leastLeft >= majority ? 'kept' : mostLeft >= majority ? 'depends' : 'lost' };
   });

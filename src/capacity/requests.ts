@@ -13,8 +13,8 @@ export interface Balance {
 }
 
 export interface Headroom extends Balance {
-  /** Without the node whose loss leaves least free. Null where no node is schedulable. */
-  readonly afterLoss: (Balance & { readonly node: string }) | null;
+  /** Without the node whose loss leaves least free. Null where no node is schedulable. With `inPool`, `node` names its pool. */
+  readonly afterLoss: (Balance & { readonly node: string; readonly inPool?: true }) | null;
 }
 
 export interface RequestSource extends Resources {
@@ -57,13 +57,19 @@ function headroomOf(resource: Resource, demands: readonly Demand[], cluster: Clu
   const tiedTo = tiedAmounts(demands);
   const nodes = sortedBy(cluster.nodes, ({ name }) => name)
     .filter(({ isSchedulable }) => isSchedulable)
-    .map((node) => ({ name: node.name, size: sizeOfNode(node, cluster)[resource], tied: tiedTo(node)[resource] }));
-  const [size, asked] = [sum(nodes.map((node) => node.size)), totalOf(demands)[resource]];
+    .map((node) => ({ ...node, size: sizeOfNode(node, cluster)[resource], tied: tiedTo(node)[resource] }));
+  const [size, asked] = [sum(nodes.map((node) => node.size * node.count)), totalOf(demands)[resource]];
   // The pods that are tied to a node go with it, so what the others lose is its room beside those.
   const [largest] = nodes.toSorted((a, b) => b.size - b.tied - (a.size - a.tied));
   return {
     ...balance(size, asked),
-    afterLoss: largest ? { node: largest.name, ...balance(size - largest.size, asked - largest.tied) } : null,
+    afterLoss: largest
+      ? {
+          node: largest.name,
+          ...(largest.isPool && { inPool: true }),
+          ...balance(size - largest.size, asked - largest.tied),
+        }
+      : null,
   };
 }
 

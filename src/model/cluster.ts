@@ -1,7 +1,7 @@
 import type { Constructs, Day, Labels, OneOrMany, Waivable } from './common.js';
 import { createHandle, nameIn, type Handle, type NamedHandle } from './handle.js';
 import type { Namespace } from './namespace.js';
-import type { Node } from './node.js';
+import type { Node, NodePool } from './node.js';
 import type { Owner } from './owner.js';
 import type { Site } from './sites.js';
 
@@ -54,6 +54,8 @@ export interface ClusterProps extends Waivable {
   readonly class?: 'production' | 'non-production' | 'sandbox';
   /** Who answers for it. Required in a sandbox. */
   readonly owner?: Owner | string;
+  /** Why it keeps its version of Kubernetes on purpose. `plan upgrade` then leaves it out. */
+  readonly hold?: string;
   /** Where the cluster stands. Required in a mesh. */
   readonly site?: Site | string;
   /** The API server as `host:port`, reachable without the CNI. Required by `apiServer()` and to replace kube-proxy. */
@@ -74,8 +76,8 @@ export interface ClusterProps extends Waivable {
    * @default `nodeCidr`, since most CNIs give a call that leaves the cluster its node's address
    */
   readonly egressCidr?: OneOrMany<string>;
-  /** Every machine of the cluster, from `node()`. Required by `controlPlane` and `storage`. */
-  readonly nodes?: readonly Node[];
+  /** Every machine of the cluster, from `node()` and `nodePool()`. Required by `controlPlane` and `storage`. */
+  readonly nodes?: readonly (Node | NodePool)[];
   /**
    * The most pods that a kubelet runs.
    * @default 110

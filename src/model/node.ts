@@ -66,3 +66,38 @@ export type Node = NamedHandle<'node'>;
 export function node(props: NodeProps): Node {
   return createHandle('node', props, node, nameIn(props));
 }
+
+export interface NodePoolProps extends Waivable {
+  /** Unique among the nodes and pools of its cluster. It is no Node's name, and no label. */
+  readonly name: string;
+  /** How many machines it has. */
+  readonly count: number;
+  /** The logical CPUs of each, as `nproc` counts them. */
+  readonly cpu: number;
+  /** The memory of each, such as `'64Gi'`. */
+  readonly memory: string;
+  /**
+   * A control plane runs the API server and a member of etcd.
+   * @default 'worker'
+   */
+  readonly role?: 'control-plane' | 'worker';
+  /**
+   * Whether control planes run apps too.
+   * @default false: they are dedicated, and tainted
+   */
+  readonly schedulable?: boolean;
+  /** The labels of each Node, which an app's `nodeSelector` can ask for. */
+  readonly labels?: Labels;
+  /**
+   * Where they all stand, for a cluster that is stretched over several sites.
+   * @default its cluster's site
+   */
+  readonly site?: Site | string;
+}
+
+export type NodePool = NamedHandle<'nodePool'>;
+
+/** Machines of one size that are not listed one by one, for the `nodes` of a cluster. Each cluster that lists it has its own. */
+export function nodePool(props: NodePoolProps): NodePool {
+  return createHandle('nodePool', props, nodePool, nameIn(props));
+}

@@ -22,11 +22,24 @@ const BY_REFERENCE = [
   'environment',
 ];
 /** These are parts of a declaration, and mean nothing on their own. */
-export const PARTS = ['peer', 'address', 'text', 'cni', 'fleet', 'node', 'controlPlane', 'storage', 'pool', 'mapping'];
+export const PARTS = [
+  'peer',
+  'address',
+  'text',
+  'cni',
+  'fleet',
+  'node',
+  'nodePool',
+  'controlPlane',
+  'storage',
+  'pool',
+  'mapping',
+];
 
 const BELONGS: Readonly<Record<string, string>> = {
   peer: 'Use the peer in allow() or in calls.',
   node: 'List it in the nodes of its cluster.',
+  nodePool: 'List it in the nodes of its cluster.',
   mapping: 'List it in the environments of a domain.',
   pool: "List it in the pools of a cluster's storage.",
 };

@@ -26,6 +26,7 @@ import {
   nodeAddressFamily,
   nodeOutsideRange,
 } from './rules/node-addresses.js';
+import { nodeRangeTooSmall } from './rules/node-range.js';
 import { checkNodeProps, nodeListedTwice, noSchedulableNode } from './rules/nodes.js';
 import { podBlockTooSmall, tooManyNodes } from './rules/pod-blocks.js';
 import { cidrInsideCluster, rangeOverlap } from './rules/ranges.js';
@@ -50,6 +51,7 @@ const checks: readonly Check<Plan>[] = [
   invalidWorkload,
   noDnsRouting,
   nodeListedTwice,
+  nodeRangeTooSmall,
   noLinkBetweenSites,
   noSchedulableNode,
   oldKubernetes,

@@ -1,8 +1,10 @@
+import { quote } from '../diagnostics/wording.js';
 import type { Labels } from '../model/common.js';
-import type { DiskProps, NodeProps } from '../model/node.js';
+import type { DiskProps, NodePoolProps, NodeProps } from '../model/node.js';
 import type { Declared } from '../model/read.js';
 import { parseQuantity } from '../model/schema/quantity.js';
 import { cidrsOf, type Cidr } from '../net/addresses.js';
+import { getOrAdd, sum } from '../util/collections.js';
 import { nameOf } from './registry.js';
 import type { Cluster, Site } from './types.js';
 
@@ -17,9 +19,16 @@ export interface Disk extends Omit<DiskProps, 'size'> {
   readonly index: number;
 }
 
-/** A figure is zero, and a list empty, after a reported mistake in its prop. */
-export interface Node extends Declared<NodeProps> {
+/**
+ * One machine, or a pool of machines that are alike. A pool is never spelt out: its size is that of each machine, and it
+ * has no addresses and no disks. A figure is zero, and a list empty, after a reported mistake in its prop.
+ */
+export interface Node extends Declared<NodeProps & NodePoolProps> {
+  /** A pool's name is that of no Node. */
   readonly name: string;
+  readonly isPool: boolean;
+  /** How many machines it stands for. */
+  readonly count: number;
   readonly addresses: readonly Cidr[];
   readonly site: Site | undefined;
   readonly isControlPlane: boolean;
@@ -30,14 +39,17 @@ export interface Node extends Declared<NodeProps> {
   readonly disks: readonly Disk[];
 }
 
-export function toNode(declared: Declared<NodeProps>, site: Site | undefined): Node {
+export function toNode(declared: Declared<NodeProps & NodePoolProps>, site: Site | undefined): Node {
   const { address, role, schedulable = false, cpu = 0, memory, disks = [] } = declared.props;
+  const isPool = declared.handle.kind === 'nodePool';
   const isControlPlane = role === 'control-plane';
   const isSiteUnknown = typeof declared.props.site === 'string' && declared.props.site !== site?.name;
   return {
     ...declared,
     faulty: isSiteUnknown ? new Set([...declared.faulty, 'site']) : declared.faulty,
     name: nameOf(declared),
+    isPool,
+    count: isPool ? (declared.props.count ?? 0) : 1,
     addresses: cidrsOf(address),
     site,
     isControlPlane,
@@ -53,14 +65,33 @@ export function toNode(declared: Declared<NodeProps>, site: Site | undefined): N
   };
 }
 
+/** The machines, with each pool's. */
+export function countNodes(nodes: readonly { readonly count: number }[]): number {
+  return sum(nodes.map(({ count }) => count));
+}
+
+/** For a message: `the node "cp1"` or `the pool "workers"`. */
+export function describeNode({ name, isPool }: Node): string {
+  return `the ${isPool ? 'pool' : 'node'} ${quote(name)}`;
+}
+
+/** For a list in a message, where a bare name is a node's. */
+export function quoteNode(node: Node): string {
+  return node.isPool ? describeNode(node) : quote(node.name);
+}
+
 /** Whether each node is listed once and these props of it are known, so that a rule which counts nodes can be right. */
 export function knowsNodes({ nodes, faulty }: Cluster, ...props: readonly (keyof NodeProps)[]): boolean {
   const areDistinct = new Set(nodes.map(({ name }) => name)).size === nodes.length;
-  return !faulty.has('nodes') && areDistinct && nodes.every((node) => props.every((prop) => !node.faulty.has(prop)));
+  const isKnown = (node: Node): boolean => node.count > 0 && props.every((prop) => !node.faulty.has(prop));
+  return !faulty.has('nodes') && areDistinct && nodes.every(isKnown);
 }
 
+/** It is asked once for each node. */
+const stretched = new WeakMap<readonly Node[], boolean>();
+
 export function isStretched({ nodes }: Cluster): boolean {
-  return nodes.some(({ site }) => site !== nodes[0]?.site);
+  return getOrAdd(stretched, nodes, () => nodes.some(({ site }) => site !== nodes[0]?.site));
 }
 
 /** A site is a zone only where the cluster has several. */

@@ -8,7 +8,7 @@ export interface Reservation {
   readonly what: string;
   /** Undefined where the scheduler chooses. */
   readonly node?: Node;
-  /** These three are totals. */
+  /** These three are totals. Where `node` is a pool, they are those of each of its machines. */
   readonly pods: number;
   readonly cpu: number;
   readonly memory: number;

@@ -2,7 +2,7 @@ import type { Report } from '../diagnostics/rule.js';
 import type { ClusterProps } from '../model/cluster.js';
 import type { Declared } from '../model/read.js';
 import { clusterShape, linkShape, siteShape } from '../model/schema/fleet.js';
-import { nodeShape } from '../model/schema/node.js';
+import { nodePoolShape, nodeShape } from '../model/schema/node.js';
 import { ownerShape } from '../model/schema/owner.js';
 import type { Source } from '../model/source.js';
 import { cidrsOf, outermost, parseEndpoint, type Family } from '../net/addresses.js';
@@ -43,7 +43,11 @@ export function resolveTopology(source: Source, report: Report): Places {
   for (const declared of source.all('cluster', clusterShape)) {
     const site = siteOf(declared);
     const nodes = (declared.props.nodes ?? [])
-      .map((handle) => source.propsOf(handle, 'node', nodeShape))
+      .map((handle) =>
+        handle.kind === 'nodePool'
+          ? source.propsOf(handle, 'nodePool', nodePoolShape)
+          : source.propsOf(handle, 'node', nodeShape),
+      )
       .map((node) => toNode(node, siteOf(node) ?? site));
     clusterNames.add(nameOf(declared), toCluster(declared, { owner: ownerOf(declared, ownerNames), site, nodes }));
   }

@@ -53,7 +53,7 @@ export interface Cluster extends Declared<ClusterProps> {
   readonly podCidrs: readonly Cidr[];
   readonly serviceCidrs: readonly Cidr[];
   readonly nodeCidrs: readonly Cidr[];
-  /** Empty where the machines are not listed. */
+  /** Empty where the machines are not described. A pool is one entry, so count them with `countNodes`. */
   readonly nodes: readonly Node[];
   readonly maxPodsPerNode: number;
   readonly dns: Resolver;

@@ -25,8 +25,13 @@ export function millicores(cores: number): number {
   return Math.round(cores * 1000);
 }
 
+/** For a pool, that of each of its machines. */
 export function sizeOfNode({ cpu, memoryBytes }: Node, { maxPodsPerNode }: Cluster): Amounts {
   return { cpu: millicores(cpu), memory: Math.floor(memoryBytes), pods: maxPodsPerNode };
+}
+
+export function sizeOfNodes(nodes: readonly Node[], cluster: Cluster): Amounts {
+  return combined(nodes.map((node) => times(sizeOfNode(node, cluster), node.count)));
 }
 
 export function formatCores(cores: number): string {

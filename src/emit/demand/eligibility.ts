@@ -8,12 +8,14 @@ type NodeLabels = ReadonlyMap<string, string>;
 /** The kubelet sets these, and `node()` does not say to what, unless its `labels` do. */
 const UNDECLARED = /^(beta\.)?kubernetes\.io\/arch$/;
 
+const HOSTNAME_LABEL = 'kubernetes.io/hostname';
+const NAME_FIELD = 'metadata.name';
+
 function allLabelsOf(node: Node, cluster: Cluster): NodeLabels {
   return new Map(
     Object.entries({
       'kubernetes.io/os': 'linux',
       'beta.kubernetes.io/os': 'linux',
-      'kubernetes.io/hostname': node.name,
       ...(node.isControlPlane && { [CONTROL_PLANE_LABEL]: '' }),
       ...labelsOf(node, cluster),
     }),
@@ -24,7 +26,7 @@ function integerOf(text: unknown): number {
   return typeof text === 'string' && /^-?\d+$/.test(text) ? Number(text) : NaN;
 }
 
-function meets(labels: NodeLabels, requirement: unknown): boolean {
+function meets(labels: Pick<NodeLabels, 'get'>, requirement: unknown): boolean {
   const [key, values] = [valueAt(requirement, 'key'), listAt(requirement, 'values')];
   if (typeof key !== 'string') return false;
   const value = labels.get(key);
@@ -48,12 +50,12 @@ function meets(labels: NodeLabels, requirement: unknown): boolean {
 }
 
 /** An empty term matches no node. */
-function matchesTerm(node: Node, labels: NodeLabels, term: unknown): boolean {
+function matchesTerm(name: string, labels: Pick<NodeLabels, 'get'>, term: unknown): boolean {
   const [expressions, fields] = [listAt(term, 'matchExpressions'), listAt(term, 'matchFields')];
   return (
     expressions.length + fields.length > 0 &&
     expressions.every((each) => meets(labels, each)) &&
-    fields.every((each) => meets(new Map([['metadata.name', node.name]]), each))
+    fields.every((each) => meets(new Map([[NAME_FIELD, name]]), each))
   );
 }
 
@@ -84,35 +86,73 @@ export function wishesOf(spec: unknown): Wishes {
   };
 }
 
+/** The names that a term confines a pod to. Empty where it takes any. */
+function namesInTerm(term: unknown): unknown[] {
+  return [...listAt(term, 'matchExpressions'), ...listAt(term, 'matchFields')].flatMap((each) => {
+    const key = valueAt(each, 'key');
+    return (key === HOSTNAME_LABEL || key === NAME_FIELD) && valueAt(each, 'operator') === 'In'
+      ? listAt(each, 'values')
+      : [];
+  });
+}
+
+/** Stands for the name of a pool's machine that no pod asks for. */
+const ANY_NAME = '*';
+
+function matcherOf({ nodeName, nodeSelector, terms }: Wishes): (name: string, labels: NodeLabels) => boolean {
+  const required = Object.entries(nodeSelector).map(([key, value]) => ({ key, operator: 'In', values: [value] }));
+  return (name, others) => {
+    const labels = { get: (key: string) => (key === HOSTNAME_LABEL ? name : others.get(key)) };
+    return (
+      (nodeName ?? name) === name &&
+      required.every((each) => meets(labels, each)) &&
+      (terms.length === 0 || terms.some((term) => matchesTerm(name, labels, term)))
+    );
+  };
+}
+
 /** Finds the nodes that a pod may run on. Lists are sorted by name, and equal lists are one object. */
 export class Eligibility {
   readonly schedulable: readonly Node[];
   private readonly labels: readonly (readonly [Node, NodeLabels])[];
+  private readonly listedNames: ReadonlySet<string>;
   private readonly byWishes = new Map<string, readonly Node[]>();
   private readonly lists = new Map<string, readonly Node[]>();
 
   constructor(cluster: Cluster) {
     const nodes = sortedBy(cluster.nodes, ({ name }) => name);
     this.labels = nodes.map((node) => [node, allLabelsOf(node, cluster)]);
+    this.listedNames = new Set(nodes.flatMap(({ name, isPool }) => (isPool ? [] : [name])));
     this.schedulable = this.listOf(nodes.filter(({ isSchedulable }) => isSchedulable));
   }
 
   nodesFor(wishes: Wishes): readonly Node[] {
     return getOrAdd(this.byWishes, JSON.stringify(wishes), () => {
-      const { nodeName, nodeSelector, terms, bearsTaint } = wishes;
-      const required = Object.entries(nodeSelector).map(([key, value]) => ({ key, operator: 'In', values: [value] }));
+      const matches = matcherOf(wishes);
+      // A pool's machines may have any name that no listed node has.
+      const inPools = [ANY_NAME, ...this.unlistedNames(wishes)];
       const matching = this.labels.filter(
         ([node, labels]) =>
-          (bearsTaint || node.isSchedulable) &&
-          (nodeName ?? node.name) === node.name &&
-          required.every((each) => meets(labels, each)) &&
-          (terms.length === 0 || terms.some((term) => matchesTerm(node, labels, term))),
+          (wishes.bearsTaint || node.isSchedulable) &&
+          (node.isPool ? inPools.some((name) => matches(name, labels)) : matches(node.name, labels)),
       );
       return this.listOf(matching.map(([node]) => node));
     });
   }
 
+  /** How many machines of the pools a pod asks for by name. Infinite where it takes them whatever their names. */
+  unlistedNamesIn(wishes: Wishes): number {
+    const matches = matcherOf(wishes);
+    const takesAny = this.labels.some(([{ isPool }, labels]) => isPool && matches(ANY_NAME, labels));
+    return takesAny ? Infinity : this.unlistedNames(wishes).length;
+  }
+
   listOf(nodes: readonly Node[]): readonly Node[] {
     return getOrAdd(this.lists, nodes.map(({ name }) => name).join(), () => nodes);
+  }
+
+  private unlistedNames({ nodeName, nodeSelector, terms }: Wishes): string[] {
+    const names = new Set([nodeName, nodeSelector[HOSTNAME_LABEL], ...terms.flatMap(namesInTerm)]);
+    return [...names].filter((name): name is string => typeof name === 'string' && !this.listedNames.has(name));
   }
 }

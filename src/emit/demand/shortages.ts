@@ -1,7 +1,7 @@
 import type { Node } from '../../plan/nodes.js';
 import type { Cluster } from '../../plan/types.js';
-import { compareText, groupBy, sum } from '../../util/collections.js';
-import { sizeOfNode, type Resource } from './amounts.js';
+import { compareText, groupBy } from '../../util/collections.js';
+import { sizeOfNodes, type Resource } from './amounts.js';
 import { totalOf, type Demand } from './demands.js';
 
 /** Some nodes have less of a resource than the pods ask for that can run nowhere else. */
@@ -40,7 +40,7 @@ export function shortagesOf(
       .flatMap((node) => byFirstNode.get(node) ?? [])
       .flatMap(([others, theirs]) => (others.every((node) => members.has(node)) ? theirs : []));
     const requested = totalOf(confined)[resource];
-    const held = sum(nodes.map((node) => sizeOfNode(node, cluster)[resource]));
+    const held = sizeOfNodes(nodes, cluster)[resource];
     const isUnanswered = confined.some(
       ({ source, amounts }) => (typeof source === 'string' || !source.node) && amounts[resource] > 0,
     );

@@ -1,6 +1,6 @@
 import { runChecks, type Check, type Report, type Rule } from '../../diagnostics/rule.js';
 import { countOf, formatCount, quote, sentenceList } from '../../diagnostics/wording.js';
-import { knowsNodes, type Node } from '../../plan/nodes.js';
+import { countNodes, knowsNodes, quoteNode, type Node } from '../../plan/nodes.js';
 import { hostsIn } from '../../plan/rules/range-sizes.js';
 import type { Cluster } from '../../plan/types.js';
 import { formatAmount } from '../demand/amounts.js';
@@ -24,9 +24,11 @@ interface Load {
 /** Whose pods are short of room, and on what. */
 function describeShortage(nodes: readonly Node[], { cluster, schedulable }: Load): [pods: string, nodes: string] {
   const name = quote(cluster.name);
-  if (nodes === schedulable) return [`The pods of ${name}`, `its ${countOf(nodes.length, 'schedulable node')}`];
-  const names = sentenceList(nodes.map((node) => quote(node.name)));
-  return [`The pods of ${name} that can run only on ${names}`, nodes.length > 1 ? 'those nodes' : 'that node'];
+  if (nodes === schedulable) return [`The pods of ${name}`, `its ${countOf(countNodes(nodes), 'schedulable node')}`];
+  const names = sentenceList(nodes.map(quoteNode));
+  const count = countNodes(nodes);
+  const those = nodes.some(({ isPool }) => isPool) ? `those ${countOf(count, 'node')}` : 'those nodes';
+  return [`The pods of ${name} that can run only on ${names}`, count > 1 ? those : 'that node'];
 }
 
 export const tooManyPods: Check<Load> = {

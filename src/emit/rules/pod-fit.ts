@@ -1,6 +1,6 @@
 import type { Finding, Report, Rule } from '../../diagnostics/rule.js';
 import { quote, sentenceList } from '../../diagnostics/wording.js';
-import { CONTROL_PLANE_LABEL, type Node } from '../../plan/nodes.js';
+import { CONTROL_PLANE_LABEL, quoteNode, type Node } from '../../plan/nodes.js';
 import { exampleLab, exampleNode } from '../../plan/rules/node-examples.js';
 import { writtenAt } from '../../plan/rules/written-at.js';
 import type { Cluster } from '../../plan/types.js';
@@ -46,7 +46,7 @@ function roomBeside(demands: readonly Demand[], cluster: Cluster): RoomOf {
     });
 }
 
-function unselected(wishes: Wishes, eligibility: Eligibility): Misfit {
+function unselected(wishes: Wishes, eligibility: Eligibility, { nodes }: Cluster): Misfit {
   const prop = 'nodeSelector';
   if (eligibility.nodesFor({ ...wishes, bearsTaint: true }).length > 0) {
     const hint = `Add tolerations: [{ key: '${CONTROL_PLANE_LABEL}' }], or select a worker.`;
@@ -59,7 +59,7 @@ function unselected(wishes: Wishes, eligibility: Eligibility): Misfit {
     labels.length > 0 && `the nodeSelector { ${labels.join(', ')} }`,
     terms.length > 0 && 'their node affinity',
   ].filter((each) => each !== false);
-  const hint = 'Correct what they ask for, or add it to the labels of a node().';
+  const hint = `Correct what they ask for, or add it to the labels of a ${nodes.some(({ isPool }) => isPool) ? 'nodePool()' : 'node()'}.`;
   return { prop, problem: `find no node that matches ${sentenceList(asked)}`, hint };
 }
 
@@ -73,11 +73,11 @@ function oversized({ each, type }: Workload, nodes: readonly Node[], roomOf: Roo
   const nearest = tooSmall.reduce((best, node) => (share(node) > share(best) ? node : best));
   const spell = (amounts: Amounts): string =>
     lacking.map((resource) => formatAmount(resource, amounts[resource])).join(' and ');
-  const names = sentenceList(tooSmall.map(({ name }) => quote(name)));
+  const names = sentenceList(tooSmall.map(quoteNode));
   const verdict = isDaemon ? `for which there is no room on ${names}` : 'for which none of their nodes has room';
   return {
     prop: 'resources',
-    problem: `request ${spell(each)} each, ${verdict}. The nearest, ${quote(nearest.name)}, has ${spell(roomOf(nearest))} left`,
+    problem: `request ${spell(each)} each, ${verdict}. The nearest, ${nearest.isPool ? 'a node of ' : ''}${quoteNode(nearest)}, has ${spell(roomOf(nearest))} left`,
     hint: 'Request less, or give them a larger node.',
   };
 }
@@ -106,7 +106,7 @@ export function checkPodFit(
     candidates.filter((workload) => {
       const wishes = wishesOf(workload.template.spec);
       const nodes = eligibility.nodesFor(wishes);
-      const misfit = nodes.length === 0 ? unselected(wishes, eligibility) : oversized(workload, nodes, roomOf);
+      const misfit = nodes.length === 0 ? unselected(wishes, eligibility, cluster) : oversized(workload, nodes, roomOf);
       // A system has rules of its own for the nodes that its pods need.
       const isOfUser = workload.entry.origin !== 'compiler' || workload.entry.app !== undefined;
       if (misfit && isOfUser) report(podFitsNoNode, findingOf(workload, misfit, cluster));

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { parseEndpoint } from '../../net/addresses.js';
 import type { ClusterProps, DnsProps } from '../cluster.js';
 import type { FleetProps, FluxDecryption, FluxProps, FluxSource } from '../fleet.js';
+import { isHandle } from '../handle.js';
 import type { LinkProps, SiteProps } from '../sites.js';
 import { choice, depending, handleOf, isOptionBag, listOf, oneOrMany, options, recordOf, scalar } from './builders.js';
 import type { Shape } from './builders.js';
@@ -19,11 +20,18 @@ export const linkShape: Shape<LinkProps> = {
 
 export const dependsOn = listOf(is.handleOrName('namespace')).optional();
 
+const nodeOrPool = scalar(
+  'a node',
+  z.custom((value) => isHandle(value, 'node', 'nodePool')),
+  'Pass what node({ … }) or nodePool({ … }) returns.',
+);
+
 export const clusterShape: Shape<ClusterProps> = {
   name: is.dnsLabel(),
   kubernetes: is.matching('a Kubernetes version', /^v?1\.[1-9]\d(\.\d+([-+][\w.+-]+)?)?$/, "'1.34.3'"),
   class: choice('production', 'non-production', 'sandbox').optional(),
   owner: is.handleOrName('owner').optional(),
+  hold: is.reason.optional(),
   site: is.handleOrName('site').optional(),
   apiEndpoint: is
     .satisfying('host:port', (text) => parseEndpoint(text) !== undefined, "'192.0.2.1:6443', with no https://")
@@ -33,7 +41,7 @@ export const clusterShape: Shape<ClusterProps> = {
   serviceCidr: is.cidrPerFamily.optional(),
   nodeCidr: oneOrMany(is.cidr).optional(),
   egressCidr: oneOrMany(is.cidr).optional(),
-  nodes: listOf(handleOf('node', 'a node', 'Pass what node({ … }) returns.'), 1).optional(),
+  nodes: listOf(nodeOrPool, 1).optional(),
   maxPodsPerNode: is.wholeNumber(10, 10_000).optional(),
   controlPlane: handleOf('controlPlane', 'a control plane', 'Pass kubeadm({ … }).').optional(),
   storage: handleOf('storage', 'a storage system', 'Pass rook({ … }).').optional(),

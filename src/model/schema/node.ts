@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { cidrsOf } from '../../net/addresses.js';
-import type { DiskProps, NodeProps } from '../node.js';
+import type { DiskProps, NodePoolProps, NodeProps } from '../node.js';
 import { choice, listOf, oneOrMany, options, refined, scalar, type Schema, type Shape } from './builders.js';
 import { GIB, MIB, parseQuantity } from './quantity.js';
 import * as is from './values.js';
@@ -58,5 +58,17 @@ export const nodeShape: Shape<NodeProps> = {
       "Remove it. These labels come from the node's name, role, site and rack.",
     )
     .optional(),
+  waive: is.waive,
+};
+
+export const nodePoolShape: Shape<NodePoolProps> = {
+  name: is.dnsLabel(),
+  count: is.wholeNumber(1, 100_000),
+  cpu: nodeShape.cpu,
+  memory: nodeShape.memory,
+  role: nodeShape.role,
+  schedulable: nodeShape.schedulable,
+  labels: nodeShape.labels,
+  site: nodeShape.site,
   waive: is.waive,
 };

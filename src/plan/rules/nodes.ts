@@ -1,7 +1,7 @@
 import type { Check, Report } from '../../diagnostics/rule.js';
 import { quote } from '../../diagnostics/wording.js';
 import { duplicates, groupBy } from '../../util/collections.js';
-import { knowsNodes, type Node } from '../nodes.js';
+import { describeNode, knowsNodes, type Node } from '../nodes.js';
 import { duplicateName } from '../registry.js';
 import type { Cluster, Plan } from '../types.js';
 import { ineffectiveProp } from './ineffective-props.js';
@@ -35,6 +35,8 @@ cluster({ name: 'lab', kubernetes: '1.34.3', nodes: [node1, node1] })`,
   *check({ clusters }) {
     for (const [first, again] of duplicates(listingsIn(clusters), ({ node }) => node.handle)) {
       const isOneCluster = first.cluster === again.cluster;
+      // A pool describes machines without naming any, so each cluster that lists it has its own.
+      if (again.node.isPool) continue;
       const where = isOneCluster
         ? `twice in ${quote(again.cluster.name)}`
         : `in both ${quote(first.cluster.name)} and ${quote(again.cluster.name)}`;
@@ -48,6 +50,19 @@ cluster({ name: 'lab', kubernetes: '1.34.3', nodes: [node1, node1] })`,
           ? 'Remove one of the two entries.'
           : 'Keep it in one, and give the other a node() of its own.',
       };
+    }
+    for (const cluster of clusters) {
+      const pools = listingsIn([cluster]).filter(({ node }) => node.isPool);
+      for (const [first, again] of duplicates(pools, ({ node }) => node.handle)) {
+        yield {
+          at: cluster,
+          prop: ['nodes', again.index],
+          other: cluster,
+          otherProp: ['nodes', first.index],
+          message: `The pool ${quote(again.node.name)} is listed twice in ${quote(cluster.name)}.`,
+          hint: 'Remove one of the two entries. For more machines, raise its count.',
+        };
+      }
     }
   },
 };
@@ -76,13 +91,14 @@ export const noSchedulableNode: Check<Plan> = {
 function checkNames(cluster: Cluster, report: Report): void {
   const named = distinctNodes([cluster]).filter(({ faulty }) => !faulty.has('name'));
   for (const [first, again] of duplicates(named, ({ name }) => name)) {
+    const hasPool = first.isPool || again.isPool;
     report(duplicateName, {
       at: again,
       prop: ['name'],
       other: first,
       otherProp: ['name'],
-      message: `Two nodes of ${quote(cluster.name)} are named ${quote(again.name)}.`,
-      hint: 'Rename one: a Node is known by its name alone.',
+      message: `Two ${hasPool ? 'entries in the nodes' : 'nodes'} of ${quote(cluster.name)} are named ${quote(again.name)}.`,
+      hint: hasPool ? 'Rename one: reports know a pool by its name.' : 'Rename one: a Node is known by its name alone.',
     });
   }
 }
@@ -94,7 +110,7 @@ export function checkNodeProps({ clusters }: Plan, report: Report): void {
     report(ineffectiveProp, {
       at: node,
       prop: ['schedulable'],
-      message: `schedulable has no effect on the node ${quote(node.name)}: a worker always runs apps.`,
+      message: `schedulable has no effect on ${describeNode(node)}: a worker always runs apps.`,
       hint: "Remove it, or add role: 'control-plane'.",
     });
   }

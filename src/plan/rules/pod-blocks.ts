@@ -1,6 +1,6 @@
 import type { Check } from '../../diagnostics/rule.js';
 import { countOf, formatCount, quote } from '../../diagnostics/wording.js';
-import { knowsNodes } from '../nodes.js';
+import { countNodes, knowsNodes } from '../nodes.js';
 import type { Cluster, Plan } from '../types.js';
 import { exampleLab, exampleNode } from './node-examples.js';
 import { podBlocksOf, type PodBlocks } from './range-sizes.js';
@@ -22,7 +22,7 @@ export const tooManyNodes: Check<Plan> = {
   example: { source: exampleLab(`podCidr: '10.9.0.0/24'`, exampleNode(1), exampleNode(2)), fix: ['/24', '/20'] },
   *check(plan) {
     for (const cluster of plan.clusters.filter((each) => knowsNodes(each))) {
-      const { length: nodes } = cluster.nodes;
+      const nodes = countNodes(cluster.nodes);
       for (const { range, length, count } of blocksToCheck(cluster, plan).filter((each) => each.count < nodes)) {
         yield {
           at: cluster,

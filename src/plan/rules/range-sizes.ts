@@ -1,4 +1,4 @@
-import { BITS, type Cidr, type Family } from '../../net/addresses.js';
+import { BITS, outermost, overlaps, type Cidr, type Family } from '../../net/addresses.js';
 import { isDefined } from '../../util/collections.js';
 import type { Cluster, Plan } from '../types.js';
 
@@ -17,6 +17,13 @@ export function totalSize(ranges: readonly Cidr[]): bigint {
 export function hostsIn(range: Cidr): bigint {
   const size = sizeOf(range);
   return size <= 2n ? size : size - (range.family === 4 ? 2n : 1n);
+}
+
+/** What a node range leaves for the nodes, beside a load-balancer pool inside it. */
+export function nodeAddressesIn(range: Cidr, cluster: Cluster, { edges }: Plan): bigint {
+  const pool = outermost(edges.get(cluster)?.pool ?? []);
+  const left = hostsIn(range) - totalSize(pool.filter((each) => overlaps(each, range)));
+  return left > 0n ? left : 0n;
 }
 
 /** The prefix length of each node's share of a pod range. Without a plug-in that decides, it is Kubernetes' default. */

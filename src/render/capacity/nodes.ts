@@ -1,4 +1,4 @@
-import type { FleetTotals, NodeFigures, NodeSum } from '../../capacity/nodes.js';
+import type { FleetTotals, NodeFigures, NodeSum, PoolFigures } from '../../capacity/nodes.js';
 import { countOf, formatBytes, formatCount } from '../../diagnostics/wording.js';
 import { formatCores } from '../../emit/demand/amounts.js';
 import { RESOURCE_HEADS, resourceCells, table, wrapped, type Row } from './layout.js';
@@ -7,20 +7,32 @@ function rowOf(label: string, nodes: NodeSum): Row {
   return { cells: [label, formatCount(nodes.count), ...resourceCells(nodes)] };
 }
 
+function poolRow(pool: PoolFigures): Row {
+  const [cpu, memory] = resourceCells(pool.each);
+  return { ...rowOf(`  Pool ${pool.name}`, pool), remark: `${cpu} and ${memory} each` };
+}
+
 export function nodeLines(figures: NodeFigures | null): string[] {
   if (!figures) {
     return wrapped(
       'None are listed. Add nodes: [node({ … })] to the cluster to see what it holds and what it survives.',
     );
   }
-  const roles: [string, NodeSum][] = [
-    ['Control planes, dedicated', figures.dedicatedControlPlanes],
-    ['Control planes, schedulable', figures.schedulableControlPlanes],
-    ['Workers', figures.workers],
+  const { pools = [] } = figures;
+  const roles: [string, NodeSum, (pool: PoolFigures) => boolean][] = [
+    ['Control planes, dedicated', figures.dedicatedControlPlanes, ({ schedulable }) => !schedulable],
+    [
+      'Control planes, schedulable',
+      figures.schedulableControlPlanes,
+      ({ role, schedulable }) => role !== 'worker' && schedulable,
+    ],
+    ['Workers', figures.workers, ({ role }) => role === 'worker'],
   ];
   return table([
     { cells: ['', 'Nodes', ...RESOURCE_HEADS] },
-    ...roles.filter(([, { count }]) => count > 0).map(([label, nodes]) => rowOf(label, nodes)),
+    ...roles
+      .filter(([, { count }]) => count > 0)
+      .flatMap(([label, nodes, holds]) => [rowOf(label, nodes), ...pools.filter(holds).map(poolRow)]),
     rowOf('Total', figures.total),
     rowOf('Schedulable', figures.schedulable),
   ]);

@@ -40,7 +40,10 @@ function balanceRows(headroom: Headrooms): Row[] {
 
 /** Each resource has its own largest node. */
 function describeLosses(headroom: Headrooms, keys: readonly (keyof Resources)[]): string {
-  const byNode = groupBy(keys, (key) => headroom[key].afterLoss?.node);
+  const byNode = groupBy(keys, (key) => {
+    const { node, inPool } = headroom[key].afterLoss ?? {};
+    return inPool ? `a node of the pool ${node}` : node;
+  });
   return [...byNode]
     .map(([node, own]) => `${sentenceList(own.map((key) => NOUNS[key]))} without ${node}`)
     .join(', and of ');

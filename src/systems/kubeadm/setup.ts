@@ -12,7 +12,7 @@ import { kubeadmShape } from './schema.js';
 /** One cluster's `kubeadm()`. Its waivers include the cluster's, so that a finding about a node heeds both. */
 export interface Setup extends Declared<KubeadmProps> {
   readonly cluster: Cluster;
-  /** Sorted by name, with each name once. */
+  /** Sorted by name, with each name once. Pools are left out, since no file can be written without an address. */
   readonly nodes: readonly Node[];
   /** The control planes among them, each a member of etcd. The first runs `kubeadm init`. */
   readonly members: readonly Node[];
@@ -51,15 +51,18 @@ function apiAddressOf(setup: Omit<Setup, 'apiAddress'>): Cidr | undefined {
 
 function toSetup(declared: Declared<KubeadmProps>, cluster: Cluster): Setup {
   const { props, faulty } = declared;
-  const named = cluster.nodes.filter((node) => !node.faulty.has('name'));
+  const listed = cluster.nodes.filter(({ isPool }) => !isPool);
+  const named = listed.filter((node) => !node.faulty.has('name'));
   const nodes = firstOfEach(named, ({ name }) => name);
+  const hasPooledMembers = cluster.nodes.some(({ isPool, isControlPlane }) => isPool && isControlPlane);
   const setup = {
     ...declared,
     waivers: new Map([...(cluster.waivers ?? []), ...(declared.waivers ?? [])]),
     cluster,
     nodes,
     members: nodes.filter(({ isControlPlane }) => isControlPlane),
-    knowsMembers: nodes.length > 0 && nodes.length === cluster.nodes.length && knowsNodes(cluster, 'role'),
+    knowsMembers:
+      cluster.nodes.length > 0 && nodes.length === listed.length && !hasPooledMembers && knowsNodes(cluster, 'role'),
     family: cluster.serviceCidrs.length > 0 ? primaryFamily(cluster) : undefined,
     carrier: (['kubeVip', 'loadBalancer'] as const).find((prop) => props[prop] ?? faulty.has(prop)),
     backup: settingsOf(props.backup ?? true),

@@ -1,5 +1,5 @@
 import { parseQuantity } from '../../model/schema/quantity.js';
-import type { Node } from '../../plan/nodes.js';
+import { countNodes, type Node } from '../../plan/nodes.js';
 import type { Reservation } from '../../plan/sizing.js';
 import type { Ceph, Pool } from './resolve.js';
 import type { CephResources, DaemonProps } from './rook.js';
@@ -36,7 +36,7 @@ export function monNodesOf({ cluster }: Ceph): Node[] {
 }
 
 export function managersOf(ceph: Ceph): number {
-  return monNodesOf(ceph).length > 1 ? 2 : 1;
+  return countNodes(monNodesOf(ceph)) > 1 ? 2 : 1;
 }
 
 export function gatewaysOf({ props }: Pool): number {

@@ -39,8 +39,9 @@ function prepareDisks({ osds }: Ceph): Step {
 }
 
 function labelNodes(ceph: Ceph): Step[] {
-  const lines = topologyOf(ceph).map(([{ name }, labels]) => {
+  const lines = topologyOf(ceph).map(([{ name, isPool }, labels]) => {
     const pairs = Object.entries(labels).map(([key, value]) => `${key}=${value}`);
+    if (isPool) return `# On each node of the pool ${name}, set ${pairs.join(' ')}`;
     return `kubectl label --overwrite node ${name} ${pairs.join(' ')}`;
   });
   const text = 'Do this before Flux, and for a later node before its disks are merged: Rook reads them once.';

@@ -1,4 +1,4 @@
-import { labelsOf, RACK_LABEL, ZONE_LABEL, type Node } from '../../plan/nodes.js';
+import { countNodes, labelsOf, RACK_LABEL, ZONE_LABEL, type Node } from '../../plan/nodes.js';
 import { groupBy, sortedBy, sum } from '../../util/collections.js';
 import { monNodesOf } from './daemons.js';
 import type { Ceph } from './resolve.js';
@@ -27,7 +27,7 @@ export function monSpreadOf(ceph: Ceph): MonSpread | undefined {
   return places.flatMap(({ over, label, placeOf }) => {
     const groups = groupBy(monNodesOf(ceph), placeOf);
     const [least, most] = [Math.floor(ceph.mons / groups.size), Math.ceil(ceph.mons / groups.size)];
-    const rooms = [...groups.values()].map(({ length }) => Math.min(length, most));
+    const rooms = [...groups.values()].map((nodes) => Math.min(countNodes(nodes), most));
     const fits = rooms.every((room) => room >= least) && sum(rooms) >= ceph.mons;
     return !groups.has(undefined) && groups.size >= 3 && fits ? [{ over, label, most }] : [];
   })[0];

@@ -1,6 +1,7 @@
 import { countOf, formatBytes, quote } from '../../../diagnostics/wording.js';
 import { GIB, MIB } from '../../../model/schema/quantity.js';
 import type { Node } from '../../../plan/nodes.js';
+import { examplePool } from '../../../plan/rules/node-examples.js';
 import { majorityOf } from '../../../plan/sizing.js';
 import { exampleCluster, inCluster, type KubeadmCheck } from './input.js';
 
@@ -20,6 +21,27 @@ const noControlPlane: KubeadmCheck = {
     const message = `No node of ${quote(setup.cluster.name)} is a control plane.`;
     yield { ...inCluster(setup, 'nodes'), message, hint: "Give three of them role: 'control-plane'." };
   },
+};
+
+const pooledControlPlanes: KubeadmCheck = {
+  code: 'pooled-control-planes',
+  severity: 'error',
+  why: "The files of `kubeadm()`, the certificates and the backup of etcd need each control plane's name and address, and a pool has neither. Workers may be a pool.",
+  example: {
+    source: exampleCluster().replace('  ] })', `    ${examplePool('more', 2, `role: 'control-plane'`)},\n  ] })`),
+    fix: [`'16Gi', role: 'control-plane'`, `'16Gi'`],
+  },
+  check: ({ setup }) =>
+    setup.cluster.nodes
+      .filter(({ isPool, isControlPlane }) => isPool && isControlPlane)
+      .map((pool) => ({
+        at: pool,
+        prop: ['role'],
+        other: setup,
+        cluster: setup.cluster.name,
+        message: `the pool ${quote(pool.name)} holds control planes, but kubeadm() needs the name and address of each.`,
+        hint: 'List each control plane with node(), or remove controlPlane and build the cluster with another tool.',
+      })),
 };
 
 const singleControlPlane: KubeadmCheck = {
@@ -146,5 +168,6 @@ export const memberChecks: readonly KubeadmCheck[] = [
   etcdBesideOsds,
   evenControlPlanes,
   noControlPlane,
+  pooledControlPlanes,
   singleControlPlane,
 ];

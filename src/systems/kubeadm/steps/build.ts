@@ -10,6 +10,7 @@ import { BACKUP_NAMESPACE, FILES, HOST, PLACEHOLDERS } from '../names.js';
 import { hostAndPort } from '../setup.js';
 import { encryptionKeyStep, saveKeysStep } from './keys.js';
 import { machineSteps } from './machines.js';
+import { poolSteps } from './pools.js';
 import { namesOf, onlyOn, REFUSE_OLD_DATA, script } from './shell.js';
 
 // From prepared machines to a cluster that kubectl reaches.
@@ -144,6 +145,7 @@ export function buildSteps(blueprint: Blueprint): Step[] {
     ...joinSteps(blueprint),
     kubeconfigStep(blueprint),
     ...labelSteps(blueprint),
+    ...poolSteps(blueprint),
   ];
 }
 

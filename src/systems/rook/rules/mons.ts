@@ -1,5 +1,5 @@
 import { countOf, quote, sentenceList } from '../../../diagnostics/wording.js';
-import { knowsNodes, type Node } from '../../../plan/nodes.js';
+import { countNodes, knowsNodes, type Node } from '../../../plan/nodes.js';
 import { majorityOf } from '../../../plan/sizing.js';
 import { sortedUnique } from '../../../util/collections.js';
 import { monNodesOf, requestsOf } from '../daemons.js';
@@ -29,12 +29,12 @@ const tooManyMons: RookCheck = {
     if (!knowsMonNodes(ceph)) return;
     const place = { at: ceph, prop: ['mons'], cluster: ceph.cluster.name };
     const nodes = monNodesOf(ceph);
-    if (ceph.mons > nodes.length) {
-      const message = `${ceph.mons} mons have only ${countOf(nodes.length, 'schedulable node')}.`;
+    if (ceph.mons > countNodes(nodes)) {
+      const message = `${ceph.mons} mons have only ${countOf(countNodes(nodes), 'schedulable node')}.`;
       yield { ...place, message, hint: 'Add nodes, make a control plane schedulable, or run fewer mons.' };
       return;
     }
-    const { length } = nodes.filter((node) => hasRoomForMon(node, ceph));
+    const length = countNodes(nodes.filter((node) => hasRoomForMon(node, ceph)));
     if (ceph.mons <= length || ceph.faulty.has('resources') || !knowsNodes(ceph.cluster, 'cpu', 'memory')) return;
     const message = `${ceph.mons} mons have only ${countOf(length, 'node')} with room beside the OSDs.`;
     yield { ...place, message, hint: 'Add nodes, or lower resources.mon or resources.osd in rook().' };
@@ -71,7 +71,7 @@ const fragileMonQuorum: RookCheck = {
         const outlivesMons = failureDomain === 'site' ? spread !== 'site' : failureDomain === 'rack' && !spread;
         return outlivesMons && domains >= width;
       }) ?? {};
-    if (!pool || mons < 3 || mons > monNodesOf(ceph).length) return;
+    if (!pool || mons < 3 || mons > countNodes(monNodesOf(ceph))) return;
     const domain = pool.data.failureDomain;
     const message = `the pool ${quote(pool.name)} is to survive the loss of a ${domain}, but one ${domain} may hold most of the mons.`;
     const hint = `Give every schedulable node a ${domain}, with room for an even share of the mons in three or more.`;

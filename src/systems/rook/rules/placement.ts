@@ -134,7 +134,7 @@ const crushNameClash: RookCheck = {
   why: "Sites, racks and hosts share one set of names in Ceph's map, whose root is `default`. When a name means two places, Rook creates no OSD in a new cluster, and a live one may put two copies in one place.",
   example: exampleCeph({ nodes: `, rack: 'host' + n`, fix: [`rack: 'host'`, `rack: 'rack'`] }),
   *check({ ceph }) {
-    const { nodes } = ceph.cluster;
+    const nodes = ceph.cluster.nodes.filter(({ isPool }) => !isPool);
     if (!knowsNodes(ceph.cluster, 'name', 'site', 'rack')) return;
     const hasZones = isStretched(ceph.cluster);
     const uses = sortedBy(nodes, ({ name }) => name).flatMap((node) => crushNamesOf(node, hasZones));

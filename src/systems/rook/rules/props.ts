@@ -116,7 +116,10 @@ export function checkProps(ceph: Ceph, report: Report): void {
   requireProp(cluster, 'nodes', { user: 'rook()', example: '[node({ … })]' }, report);
   if (cluster.nodes.length > 0 && ceph.osds.length === 0 && knowsNodes(cluster, 'disks')) {
     const message = `No node of ${quote(cluster.name)} has a data disk, which rook() needs.`;
-    const hint = "Add some, as in disks: [{ device: '/dev/sdb', size: '4Ti' }].";
+    const listing = cluster.nodes.some(({ isPool }) => isPool)
+      ? 'A pool has none, so list their hosts with node(). '
+      : '';
+    const hint = `${listing}Add some, as in disks: [{ device: '/dev/sdb', size: '4Ti' }].`;
     report(missingProp, { at: cluster, prop: ['nodes'], message, hint });
   }
   for (const [first, again, name] of namesakesIn(ceph)) {
