@@ -31,7 +31,7 @@ export type { Expose, ExposeProps, Gateway, GatewayProps, IngressProps, LoadBala
 export type { Fleet, FleetProps } from './model/fleet.js';
 export type { Namespace, NamespaceProps } from './model/namespace.js';
 export type { DiskProps, Node, NodeProps } from './model/node.js';
-export type { Owner, OwnerProps } from './model/owner.js';
+export type { LimitRangeProps, Owner, OwnerProps, QuotaProps } from './model/owner.js';
 export type { Peer } from './model/peers.js';
 export type { Link, LinkProps, Site, SiteProps } from './model/sites.js';
 export type { Address, TextValue } from './model/text.js';

@@ -3,6 +3,7 @@ import type { Instance, Plan } from '../plan/types.js';
 import { ACCEPTED, BORROWED, WHOLE_FLEET, type Fact } from '../tree/facts.js';
 import { sortedEntries, unlessEmpty } from '../util/collections.js';
 import type { ClusterOutput } from './emit.js';
+import { ownershipFacts } from './tenancy/facts.js';
 
 function textsOf(ranges: readonly Cidr[]): string[] | undefined {
   return unlessEmpty(ranges.map(({ text }) => text));
@@ -33,6 +34,7 @@ export function factsOf({ cluster, plan, placements, contributions }: ClusterOut
     ['dns', { namespace, selector: sorted(selector), port, addresses: textsOf(addresses), domain }],
     ...borrowed.map((placement): [string, unknown] => [`${BORROWED}${placement.namespace.name}`, { create: false }]),
     ...placements.flatMap(({ instances }) => instances.flatMap(appFacts)),
+    ...ownershipFacts({ cluster, plan, placements }),
     ...contributions.flatMap(({ facts }) => Object.entries(facts)),
   ];
   return entries.map(([key, value]) => ({ scope: cluster.name, key, value }));

@@ -33,7 +33,7 @@ function kustomizationOf(layer: Layer, isAwaited: boolean, cluster: Cluster, pla
   return {
     apiVersion: 'kustomize.toolkit.fluxcd.io/v1',
     kind: 'Kustomization',
-    metadata: { name: kustomizationName(layer), namespace: FLUX_NAMESPACE },
+    metadata: { name: kustomizationName(layer), namespace: FLUX_NAMESPACE, labels: layer.labels },
     spec: {
       interval: '10m',
       retryInterval: '1m',

@@ -31,6 +31,8 @@ export interface Layer {
   readonly section: 'platform' | 'namespaces';
   readonly name: string;
   readonly files: readonly LayerFile[];
+  /** For its Kustomization. */
+  readonly labels?: Readonly<Record<string, string>>;
   /** The names of Kustomizations. */
   readonly dependsOn: readonly string[];
   /** The CRDs that its dependants need of it. Without them, they wait until all of its objects are healthy. */

@@ -15,6 +15,7 @@ import { NEVER_PRUNED } from './objects.js';
 import { writePolicies } from './policy/policies.js';
 import { writeService } from './services.js';
 import type { Addition, PolicyDialect } from './system.js';
+import { kustomizationLabels, ownershipLabels, writeTenancy } from './tenancy/objects.js';
 import { constructsFile } from './user/constructs.js';
 import type { Manifests } from './user/manifests.js';
 import type { TextOf } from './workload/containers.js';
@@ -49,7 +50,7 @@ const ONLY_IF_ABSENT: Labels = { 'kustomize.toolkit.fluxcd.io/ssa': 'IfNotPresen
 
 function writeNamespace(scope: Construct, { namespace, guest }: Placement): void {
   const { name, props } = namespace;
-  const labels = { ...props.labels, ...podSecurityLabels(namespace) };
+  const labels = { ...props.labels, ...podSecurityLabels(namespace), ...(!guest && ownershipLabels(namespace)) };
   const annotations = { ...props.annotations, ...NEVER_PRUNED, ...(guest && ONLY_IF_ABSENT) };
   new k8s.KubeNamespace(scope, freeId(scope), { metadata: { name, labels, annotations } });
 }
@@ -116,6 +117,7 @@ export function namespaceLayer(placement: Placement, emitting: Emitting): Layer 
   const files = [
     drawFile('namespace.yaml', { place: { at: namespace } }, (scope) => {
       if (namespace.create && !isTaken) writeNamespace(scope, placement);
+      if (!guest) writeTenancy(scope, namespace);
       writePolicies(scope, policies.get(undefined) ?? [], dialect);
     }),
     ...(guest ? [] : [constructsFile({ cluster, namespace }, report)]),
@@ -128,6 +130,7 @@ export function namespaceLayer(placement: Placement, emitting: Emitting): Layer 
     section: 'namespaces',
     name: namespace.name,
     files,
+    labels: guest ? undefined : kustomizationLabels(namespace),
     dependsOn: [...crdsFrom, ...(guest ? [] : dependencyNames(plan.dependencies.get(namespace)))],
     decrypts: true,
   };

@@ -12,6 +12,18 @@ export const REMOVED = 'removed';
 /** Starts the key of a namespace that is someone else's to create, which ends with its name. */
 export const BORROWED = 'namespace/';
 
+/** The key of a cluster's owner. */
+export const OWNER = 'owner';
+
+/** Starts the key of a namespace's owner, which ends with the namespace's name. */
+export const OWNER_OF = 'owner/';
+
+/** Names the owner on a Namespace and on its Flux Kustomization. */
+export const OWNER_LABEL = 'sitewright.dev/owner';
+
+/** Starts the key of an address at which Ingresses are served, which ends with `<namespace>/<address>`. */
+export const ENTRANCE = 'entrance/';
+
 /** Starts the key of an accepted risk, which ends with the risk's id. */
 export const ACCEPTED = 'accept/';
 

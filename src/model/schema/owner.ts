@@ -1,7 +1,66 @@
-import type { OwnerProps, TenancyProps } from '../owner.js';
-import type { Shape } from './builders.js';
+import type * as owner from '../owner.js';
+import { ROLES } from '../owner.js';
+import { choice, oneOrMany, options, recordOf, type Schema, type Shape } from './builders.js';
 import * as is from './values.js';
+import { bytes, cores, devices } from './workload.js';
 
-export const ownerShape: Shape<OwnerProps> = { name: is.dnsLabel(), waive: is.waive };
+const groups = oneOrMany(
+  is.matching('the name of a group, on one line', /^(?=.*\S)[^\p{Control}\p{Surrogate}]+$/u, "'oidc:payments'"),
+).optional();
 
-export const tenancyShape: Shape<TenancyProps> = { owner: is.handleOrName('owner').optional() };
+/** What GitHub and GitLab both take. Anything else could add a rule to the file, or void its line. */
+const reviewer = is.matching(
+  'a user, a team or a mail address',
+  /^(?:@\w[\w.-]*(?:\/\w[\w.-]*)*|\w[\w.+'-]*@[\w-]+(?:\.[\w-]+)+)$/,
+  "'@acme/payments', '@ada' or 'ada@example.org'",
+);
+
+export const ownerShape: Shape<owner.OwnerProps> = {
+  name: is.dnsLabel(),
+  groups: options<owner.GroupsProps>({ admin: groups, edit: groups, view: groups }).optional(),
+  reviewers: oneOrMany(reviewer).optional(),
+  waive: is.waive,
+};
+
+const count = is.wholeNumber(0);
+
+const COMPUTE = 'cpu|memory|ephemeral-storage';
+const OF_CONTAINERS = String.raw`${COMPUTE}|hugepages-[1-9]\d*[KMG]i|(?!requests\.)(?=.*/)${is.QUALIFIED_NAME}`;
+
+function quantities(names: string, expected: string, example: string): Schema {
+  const name = is.matching(expected, new RegExp(`^(?:${names})$`), example);
+  return recordOf(name, (key) => (key === 'cpu' ? cores : key.includes('/') ? devices : bytes)).optional();
+}
+
+/** The API server takes a count of any name, and one that is no resource limits nothing. */
+const countedKind = is.matching(
+  'a plural name in lower case, with its API group unless it is a core kind other than pods',
+  new RegExp(
+    String.raw`^(?:configmaps|endpoints|limitranges|persistentvolumeclaims|podtemplates|replicationcontrollers|resourcequotas|secrets|serviceaccounts|services(?:\.loadbalancers|\.nodeports)?|(?=.{1,63}$)(?!(?:services|requests|limits)\.[^.]*$)[a-z][a-z0-9]*(?:\.[a-z0-9](?:[-a-z0-9]*[a-z0-9])?)+)$`,
+  ),
+  "'secrets', 'services.loadbalancers' or 'deployments.apps'",
+);
+
+const ofContainers = quantities(OF_CONTAINERS, 'a resource name', "'cpu' or 'memory'");
+
+export const tenancyShape: Shape<owner.TenancyProps> = {
+  owner: is.handleOrName('owner').optional(),
+  access: choice(...ROLES, 'none').optional(),
+  quota: options<owner.QuotaProps>({
+    requests: quantities(`storage|${OF_CONTAINERS}`, 'a resource name', "'cpu', 'memory' or 'storage'"),
+    // A quota on any other limit is stored and never enforced.
+    limits: quantities(COMPUTE, 'cpu, memory or ephemeral-storage', "'memory', and put any other under requests"),
+    pods: count.optional(),
+    counts: recordOf(countedKind, count).optional(),
+    storageClasses: recordOf(
+      is.objectName,
+      options<owner.StorageQuotaProps>({ storage: bytes.optional(), claims: count.optional() }),
+    ).optional(),
+  }).optional(),
+  limitRange: options<owner.LimitRangeProps>({
+    defaultRequests: ofContainers,
+    defaultLimits: ofContainers,
+    min: ofContainers,
+    max: ofContainers,
+  }).optional(),
+};

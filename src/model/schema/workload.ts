@@ -44,9 +44,9 @@ function quantity(example: string, test: (amount: number) => boolean): Schema {
 }
 
 export const cores = quantity("'250m' or 2", (amount) => amount >= 0);
-const devices = quantity('1', Number.isInteger);
+export const devices = quantity('1', Number.isInteger);
 // Kubernetes takes '512m' as half a byte, which is never what was meant.
-const bytes = quantity("'512Mi' or '2Gi'", (amount) => amount === 0 || amount >= 1024);
+export const bytes = quantity("'512Mi' or '2Gi'", (amount) => amount === 0 || amount >= 1024);
 const size = refined<string>(bytes, (value) =>
   parseQuantity(value) ? undefined : { expected: 'more than nothing', hint: "Write it like '20Gi'." },
 );

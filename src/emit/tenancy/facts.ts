@@ -1,0 +1,34 @@
+import { isVia, type Exposure } from '../../plan/expose/types.js';
+import { ENTRANCE, OWNER, OWNER_OF } from '../../tree/facts.js';
+import { groupBy, sortedUnique } from '../../util/collections.js';
+import type { Emitted } from '../rules/emitted.js';
+
+/** An Ingress does not say at which address its controller is published. */
+function entranceFacts(exposures: readonly Exposure[]): [string, unknown][] {
+  const balancers = groupBy(exposures.filter(isVia('loadBalancer')), ({ app }) => app);
+  const entrances = exposures
+    .filter(isVia('ingress'))
+    .flatMap(({ app, via }) =>
+      (balancers.get(via.controller) ?? []).flatMap(({ via: { address }, ports }) =>
+        address ? [{ key: `${ENTRANCE}${app.namespace.name}/${address.address}`, ports }] : [],
+      ),
+    );
+  return Array.from(
+    groupBy(entrances, ({ key }) => key),
+    ([key, alike]) => [
+      key,
+      sortedUnique(alike.flatMap(({ ports }) => ports.map((each) => `${each.protocol}/${each.port}`))),
+    ],
+  );
+}
+
+/** Who owns what, for `diff`. A label would not do: a namespace with `create: false` has no object to carry it. */
+export function ownershipFacts(emitted: Pick<Emitted, 'cluster' | 'plan' | 'placements'>): [string, unknown][] {
+  const { cluster, plan, placements } = emitted;
+  const owned = placements.flatMap(({ guest, namespace: { name, owner } }): [string, unknown][] =>
+    owner && !guest ? [[OWNER_OF + name, owner.name]] : [],
+  );
+  if (!cluster.owner && owned.length === 0) return [];
+  const exposures = plan.exposures.filter((each) => each.cluster === cluster);
+  return [[OWNER, cluster.owner?.name], ...owned, ...entranceFacts(exposures)];
+}
