@@ -34,7 +34,7 @@ export function readPublished(outDir: string, report: Report): Published | undef
     if (!records) return undefined;
     const { listed, claims, factsText } = records;
     const strays = sortedUnique(Array.from(listed, clusterOf))
-      .flatMap((cluster) => filesBelow(`${cluster}/flux`, out))
+      .flatMap((cluster) => (cluster === '' ? [] : filesBelow(`${cluster}/flux`, out)))
       .filter((path) => !listed.has(path) && !claims.some((claim) => claim.path === path))
       .filter((path) => MAY_CHANGE_TRAFFIC.test(read(path)?.toString() ?? ''));
     return { files: new Map(Array.from(listed, (path) => [path, read(path)])), facts: factsText, strays };

@@ -2,6 +2,9 @@
 
 const SECTIONS: readonly string[] = ['flux', 'platform', 'namespaces', 'reference', 'bootstrap'];
 
+/** The one file that belongs to no cluster. Its name is none that a forge reads, should the tree be at the top of a repository. */
+export const CODEOWNERS_FILE = 'CODEOWNERS.fragment';
+
 const LONGEST_NAME = 255;
 
 export function parentOf(path: string): string {
@@ -12,8 +15,9 @@ export function nameOf(path: string): string {
   return path.slice(path.lastIndexOf('/') + 1);
 }
 
+/** Empty for `CODEOWNERS_FILE`. */
 export function clusterOf(path: string): string {
-  return path.slice(0, path.indexOf('/'));
+  return path.slice(0, Math.max(0, path.indexOf('/')));
 }
 
 /** Every folder that leads to one of `paths`, each after its parent. */
@@ -43,6 +47,7 @@ function isPlainName(name: string): boolean {
 
 /** Why Sitewright can never own `path`, if so. Every path passes here before it is written or deleted. */
 export function whyNotOwnable(path: string): string | undefined {
+  if (path === CODEOWNERS_FILE) return undefined;
   const names = path.split('/');
   const [cluster = '', section = '', next] = names;
   if (!names.every(isPlainName)) return 'it is not a relative path of plain names';

@@ -64,7 +64,7 @@ function keepRemovedClusters(tree: Tree, out: OutputFolder, listed: ReadonlySet<
   const current = new Set(Array.from(tree.keys(), clusterOf));
   const kept = new Set<string>();
   for (const [cluster, paths] of groupBy(listed, clusterOf)) {
-    if (current.has(cluster) || !paths.some((path) => out.occupant(path))) continue;
+    if (cluster === '' || current.has(cluster) || !paths.some((path) => out.occupant(path))) continue;
     kept.add(cluster);
     out.report(clusterRemoved, cluster, {
       message: `The cluster ${quote(cluster)} is no longer in the source. Its folder stays, because Flux would delete from the live cluster whatever left it.`,

@@ -29,7 +29,7 @@ export interface Sides {
   readonly unread: readonly string[];
 }
 
-const NEVER_APPLIED = /^[^/]+\/(bootstrap|reference)\//;
+const NEVER_APPLIED = /^[^/]+(\/(bootstrap|reference)\/|$)/;
 
 interface Side {
   readonly files: ReadonlyMap<string, string | Uint8Array | undefined>;
