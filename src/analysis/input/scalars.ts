@@ -7,10 +7,16 @@ const WORDS = new Map<string, boolean | null>([
 const HOLDS_TEXT = /^(?:labels|matchLabels|selector|nodeSelector|annotations|data)$/;
 const LONGEST_WORD = 'false'.length;
 
+const BOOLEAN_WORD = /^(?:true|false|y|yes|on|n|no|off)$/i;
+
+/** Whether `readBare` needs to know the keys above it. */
+export function readsByPlace(text: string): boolean {
+  return BOOLEAN_WORD.test(text) && !WORDS.has(text);
+}
+
 /** kubectl takes `yes` and `off` for booleans too, but in a label whoever wrote them meant the word. */
 function oddBoolean(text: string, key: string, parent: string): boolean | undefined {
-  if (!/^(?:true|false|y|yes|on|n|no|off)$/i.test(text) || HOLDS_TEXT.test(parent) || key === 'values')
-    return undefined;
+  if (!BOOLEAN_WORD.test(text) || HOLDS_TEXT.test(parent) || key === 'values') return undefined;
   const isBoolean = /^[TF]/.test(text) || key === 'hostNetwork' || parent === 'enableDefaultDeny';
   return isBoolean ? /^(?:t|y|on)/i.test(text) : undefined;
 }

@@ -34,11 +34,13 @@ function jsonSections(text: string): Section[] | undefined {
 function yamlSections(text: string): Section[] {
   const sections: Section[] = [];
   let start = 0;
-  for (const { index } of text.matchAll(/\n---(?=\s|$)/g)) {
-    sections.push({ start, end: index + 1 });
-    start = index + 1;
+  for (let index = text.indexOf('---', 1); index >= 0; index = text.indexOf('---', index + 3)) {
+    if (text[index - 1] !== '\n' || /\S/.test(text.charAt(index + 3))) continue;
+    sections.push({ start, end: index });
+    start = index;
   }
-  return [...sections, { start, end: text.length }];
+  sections.push({ start, end: text.length });
+  return sections;
 }
 
 export function sectionsOf(text: string): Section[] {
