@@ -17,7 +17,9 @@ export function numberAt(value: unknown, ...path: readonly PropertyKey[]): numbe
 /** A label with no value has the empty one. */
 export function labelsAt(value: unknown, ...path: readonly PropertyKey[]): Map<string, string> {
   const record = valueAt(value, ...path);
-  return new Map(Object.keys(isPlainRecord(record) ? record : {}).map((key) => [key, textAt(record, key) ?? '']));
+  const labels = new Map<string, string>();
+  if (isPlainRecord(record)) for (const key of Object.keys(record)) labels.set(key, textAt(record[key]) ?? '');
+  return labels;
 }
 
 export function carries(labels: LabelMap, wanted: LabelMap): boolean {

@@ -1,4 +1,5 @@
-import { carries } from '../analysis/labels.js';
+import { carries, labelsAt, type LabelMap } from '../analysis/labels.js';
+import { flatMapped, lazily } from '../analysis/lists.js';
 import { EVERY_ADDRESS } from '../analysis/peers/outside.js';
 import type { Universe } from '../analysis/peers/universe.js';
 import type { IsKnown } from '../analysis/peers/witnesses.js';
@@ -7,11 +8,11 @@ import type { PeerKind } from '../analysis/policy/types.js';
 import { Access } from '../analysis/sets/access.js';
 import { IdSet } from '../analysis/sets/id-set.js';
 import { compact, rowOf, type Row } from '../analysis/sets/row.js';
-import type { Labels } from '../model/common.js';
 import { cidrsOf, type Cidr } from '../net/addresses.js';
 import { selectorIndex } from '../plan/selectors.js';
 import {
   DIRECTIONS,
+  type App,
   type Cluster,
   type Direction,
   type End,
@@ -37,10 +38,6 @@ export interface Wishes {
   readonly id: number;
   readonly wishes: readonly Wish[];
   readonly row: Row;
-}
-
-function mapOf(labels: Labels): Map<string, string> {
-  return new Map(Object.entries(labels));
 }
 
 function blocks(ranges: readonly Cidr[], except: readonly Cidr[] = []): PeerKind[] {
@@ -79,11 +76,24 @@ function peersOf(end: Outside, cluster: Cluster, plan: Plan): PeerKind[] {
 /** The declared peers that are not pods. The reader must tell them apart even if no policy names them. */
 export function outsidePeersOf(plan: Plan): PeerKind[] {
   const members = plan.meshes.flatMap(({ addresses }) => [...(addresses?.values() ?? [])]);
-  const ends = plan.flows.flatMap(({ from, to }) => {
+  const ends = flatMapped(plan.flows, ({ from, to }) => {
     if (from.type === 'pods') return to.type === 'pods' ? [] : peersOf(to, from.cluster, plan);
     return to.type === 'pods' ? peersOf(from, to.cluster, plan) : [];
   });
   return [...ends, ...members.flatMap(({ pods, services }) => blocks([...pods, ...services]))];
+}
+
+function knownAmong(apps: readonly App[]): (labels: LabelMap) => boolean {
+  const byValue = new Map(apps.map((app) => [Object.values(app.selector)[0], app]));
+  const index = lazily(() => selectorIndex(apps));
+  return (labels) => {
+    // One value nearly always leads to the app, and then the index is never built.
+    for (const value of labels.values()) {
+      const app = byValue.get(value);
+      if (app && carries(labels, labelsAt(app.selector))) return true;
+    }
+    return index()(Object.fromEntries(labels)).length > 0;
+  };
 }
 
 /** Pods that carry an app's selector are that app's, whether or not a manifest shows them. */
@@ -91,11 +101,10 @@ export function appsKnownTo({ placements }: Plan): IsKnown {
   const byPlace = new Map(
     placements.map((each) => [
       `${each.cluster.name}/${each.namespace.name}`,
-      selectorIndex(each.instances.map(({ app }) => app)),
+      knownAmong(each.instances.map(({ app }) => app)),
     ]),
   );
-  return ({ cluster, pod }) =>
-    (byPlace.get(`${cluster}/${pod.namespace}`)?.(Object.fromEntries(pod.labels)).length ?? 0) > 0;
+  return ({ cluster, pod }) => byPlace.get(`${cluster}/${pod.namespace}`)?.(pod.labels) ?? false;
 }
 
 export class Intent {
@@ -112,14 +121,14 @@ export class Intent {
     let count = 0;
     for (const direction of DIRECTIONS) {
       const all = [
-        ...plan.flows.flatMap((flow) => this.halfOf(flow, direction)),
+        ...flatMapped(plan.flows, (flow) => this.halfOf(flow, direction)),
         ...plan.clusters.flatMap((cluster) => this.dnsOf(cluster, direction)),
       ];
       for (const [subjects, wishes] of groupBy(all, (each) => each.subjects)) {
         const shared = {
           id: count++,
           wishes,
-          row: compact(wishes.flatMap(({ peers, access }) => rowOf(peers, access))),
+          row: compact(flatMapped(wishes, ({ peers, access }) => rowOf(peers, access))),
         };
         for (const id of subjects) (this.byPod[direction][id] ??= []).push(shared);
       }
@@ -135,7 +144,7 @@ export class Intent {
     return getOrAdd(ofCluster, app ?? namespace, () =>
       this.universe
         .population(0)
-        .select(cluster.name, namespace ? podsLabelled(namespace.name, mapOf(app?.selector ?? {})) : []),
+        .select(cluster.name, namespace ? podsLabelled(namespace.name, labelsAt(app?.selector)) : []),
     );
   }
 
@@ -173,13 +182,13 @@ export class Intent {
     const row = crossing
       ? this.byAddress(crossing, direction)
       : [{ peers: this.idsOf(other, own.cluster), access: accessOf(flow) }];
-    return row.map((term) => ({ ...term, subjects: this.podsOf(own), flow }));
+    return row.map(({ peers, access }) => ({ peers, access, subjects: this.podsOf(own), flow }));
   }
 
   /** Every pod of the fleet's namespaces may query the resolver, and the resolver answers its whole cluster. */
   private dnsOf(cluster: Cluster, direction: Direction): (Wish & { subjects: IdSet })[] {
     const { namespace, selector, port, addresses } = cluster.dns;
-    const resolvers = this.universe.population(0).select(cluster.name, podsLabelled(namespace, mapOf(selector)));
+    const resolvers = this.universe.population(0).select(cluster.name, podsLabelled(namespace, labelsAt(selector)));
     const [everyone, access] = [this.podsOf({ cluster }), Access.port(port, 'TCP', 'UDP')];
     if (direction === 'egress') {
       const caches = { peers: this.universe.outside.within(addresses), access: Access.port(53, 'TCP', 'UDP') };
@@ -191,7 +200,7 @@ export class Intent {
         each.cluster === cluster &&
         each.isolates.ingress &&
         each.app.namespace.name === namespace &&
-        carries(mapOf(selector), mapOf(each.app.selector)),
+        carries(labelsAt(selector), labelsAt(each.app.selector)),
     );
     const subjects = IdSet.union([
       resolvers,

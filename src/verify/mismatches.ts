@@ -1,5 +1,6 @@
 import type { Enforcement } from '../analysis/flows/enforcement.js';
 import type { Grant } from '../analysis/flows/grants.js';
+import { flatMapped } from '../analysis/lists.js';
 import type { Slot } from '../analysis/peers/slots.js';
 import type { Policy } from '../analysis/policy/types.js';
 import { compact, intersectRows, NO_ROW, rowOf, subtractRows, type Row } from '../analysis/sets/row.js';
@@ -56,17 +57,15 @@ export function* mismatchesOf(enforcement: Enforcement, intent: Intent): Generat
         continue;
       }
       const [wishes, actual] = [intent.wishesOf(direction, id), enforcement.rowOf(direction, id)];
-      const [alike, key] = [
-        getOrAdd(judged, actual, () => new Set<string>()),
-        `${should} ${wishes.map((each) => each.id).join()}`,
-      ];
+      const alike = getOrAdd(judged, actual, () => new Set<string>());
+      const key = `${should} ${wishes.map((each) => each.id).join()}`;
       if (alike.has(key)) continue;
       alike.add(key);
 
       const layers = enforcement.layersOf(direction, id);
       if (does && !should)
         yield { ...seen, type: 'isolated', policies: layers.flatMap(({ isolatedBy }) => isolatedBy) };
-      const declared = compact(wishes.flatMap(({ row }) => row));
+      const declared = compact(flatMapped(wishes, ({ row }) => row));
       const missing = subtractRows(declared, actual);
       for (const wish of missing.length > 0 ? wishes.flatMap((each) => each.wishes) : []) {
         const own = rowOf(wish.peers, wish.access);
@@ -74,8 +73,8 @@ export function* mismatchesOf(enforcement: Enforcement, intent: Intent): Generat
         if (row.length > 0) yield { ...seen, type: 'blocked', wish, row };
       }
       const extra = should ? subtractRows(actual, declared) : NO_ROW;
-      const allowing =
-        extra.length > 0 ? layers.flatMap(({ grants }) => grants.filter(({ rule }) => !rule.denies)) : [];
+      if (extra.length === 0) continue;
+      const allowing = layers.flatMap(({ grants }) => grants.filter(({ rule }) => !rule.denies));
       for (const grants of groupBy(allowing, ({ rule }) => rule).values()) {
         const own = grants.flatMap(({ peers, access }) => rowOf(peers, access));
         const row = subtractRows(intersectRows(own, unlimited(extra)), declared);

@@ -4,27 +4,35 @@ import { IdSet } from '../analysis/sets/id-set.js';
 import { countOf, listOf, quote, sentenceList } from '../diagnostics/wording.js';
 import { recordOf } from '../model/handle.js';
 import { nameOfEnd } from '../plan/ends.js';
-import { DIRECTIONS, type Cluster, type Flow, type Plan } from '../plan/types.js';
+import { DIRECTIONS, type Cluster, type Direction, type End, type Plan } from '../plan/types.js';
 import { groupBy, sortedUnique } from '../util/collections.js';
 import { valueAt } from '../util/records.js';
 import type { Intent } from './intent.js';
 import type { Widening } from './wider.js';
 
+function countOutside(ends: readonly End[]): number {
+  const outside = ends.filter(({ type }) => type !== 'pods');
+  return outside.length < 2 ? outside.length : new Set(outside.map(nameOfEnd)).size;
+}
+
 /** As `flows` counts them: one for each pair of peers, without DNS, stand-ins and a workload's flow to itself. */
 function declaredCount(intent: Intent, universe: Universe): number {
   const workloads = universe.inZone('workload');
-  const flowsOf = (direction: 'ingress' | 'egress', id: number): Flow[] =>
-    intent.wishesOf(direction, id).flatMap(({ wishes }) => wishes.flatMap(({ flow }) => flow ?? []));
-  return [...workloads].reduce((sum, id) => {
-    const [calls, called] = [flowsOf('egress', id), flowsOf('ingress', id)];
-    const callees = IdSet.union(calls.flatMap(({ to }) => (to.type === 'pods' ? [intent.podsOf(to)] : []))).intersect(
-      workloads,
-    );
-    const outside = [calls.map(({ to }) => to), called.map(({ from }) => from)].map(
-      (ends) => new Set(ends.filter(({ type }) => type !== 'pods').map(nameOfEnd)).size,
-    );
-    return sum + callees.size - Number(callees.has(id)) + (outside[0] ?? 0) + (outside[1] ?? 0);
-  }, 0);
+  const othersOf = (direction: Direction, id: number): End[] => {
+    const ends: End[] = [];
+    for (const { wishes } of intent.wishesOf(direction, id)) {
+      for (const { flow } of wishes) if (flow) ends.push(direction === 'egress' ? flow.to : flow.from);
+    }
+    return ends;
+  };
+  let count = 0;
+  for (const id of workloads) {
+    const calls = othersOf('egress', id);
+    const pods = calls.map((to) => (to.type === 'pods' ? intent.podsOf(to) : IdSet.EMPTY));
+    const callees = IdSet.union(pods).intersect(workloads);
+    count += callees.size - Number(callees.has(id)) + countOutside(calls) + countOutside(othersOf('ingress', id));
+  }
+  return count;
 }
 
 function openNamespaces({ namespaces }: Plan): string[] {

@@ -12,6 +12,7 @@ import { entranceOf, partnerEntrances } from '../flows/tunnels.js';
 import { unevaluatedOf } from '../flows/unevaluated.js';
 import type { Notice } from '../input/types.js';
 import { Universe } from '../peers/universe.js';
+import { reasonFor } from '../policy/reasons.js';
 import { risksBetween } from '../risks/risks.js';
 import type { Caution, Risk, RiskDetector } from '../risks/types.js';
 import type { Access } from '../sets/access.js';
@@ -92,7 +93,7 @@ export function reasonsFor({ enforcement }: Shift, from: IdSet, to: IdSet, acces
     ...grants.filter((grant) => grant.access.unlimited.overlaps(access)),
     ...grantsAcross(enforcement, from, to, access),
   ];
-  return sortedUnique(deciding.flatMap(({ rule }) => (rule.denies ? [] : (rule.reason ?? []))));
+  return sortedUnique(deciding.flatMap(({ policy, rule }) => (rule.denies ? [] : (reasonFor(policy, rule) ?? []))));
 }
 
 export function compareFleets(base: Fleet, head: Fleet, detectors: readonly RiskDetector[]): Difference {

@@ -4,6 +4,7 @@ import type { Enforcement } from '../flows/enforcement.js';
 import { describeManifest } from '../notices.js';
 import type { Slot } from '../peers/slots.js';
 import { formatField } from '../policy/field.js';
+import { reasonFor } from '../policy/reasons.js';
 import type { Direction, Policy } from '../policy/types.js';
 import { Access } from '../sets/access.js';
 import type { IdSet } from '../sets/id-set.js';
@@ -100,7 +101,7 @@ export function verdictOf(
     if (rule.denies ? !isOnPort : !access.isEmpty && !grant.access.overlaps(access)) return [];
     const isWhole = !access.isEmpty || peers.subtract(grant.peers).isEmpty;
     const effect = rule.denies ? 'denies' : !isOnPort ? 'allows-other' : isWhole ? 'allows' : 'allows-part';
-    return [{ ...cite(effect, policy, rule.field, pod), access: grant.access, reason: rule.reason }];
+    return [{ ...cite(effect, policy, rule.field, pod), access: grant.access, reason: reasonFor(policy, rule) }];
   });
   const cited = distinct(grants);
   const denials = cited.filter(({ effect }) => effect === 'denies');

@@ -4,6 +4,7 @@ import { ciliumSetupOf, isHelmRelease, type Assumptions, type CiliumSetup } from
 import { borrowedNamespaces } from '../input/facts.js';
 import type { ClusterManifests, Manifest, Notice } from '../input/types.js';
 import { carries, labelsAt, textAt } from '../labels.js';
+import { flatMapped, lazily } from '../lists.js';
 import { noticeOn, type Remark } from '../notices.js';
 import { readPolicies } from '../policy/read.js';
 import { isAboutNamespaceLabel, POD_LABEL, type Selector } from '../policy/selector.js';
@@ -34,10 +35,17 @@ export interface Cluster extends Network {
 }
 
 export function selectorsIn({ subject, rules }: Policy): Selector[] {
-  return [
-    subject,
-    ...rules.flatMap(({ peers }) => peers.flatMap((peer) => (peer.type === 'pods' ? [peer.selector] : []))),
-  ];
+  const selectors = [subject];
+  for (const { peers } of rules) for (const peer of peers) if (peer.type === 'pods') selectors.push(peer.selector);
+  return selectors;
+}
+
+/** Every trait that a selector asks about. */
+export function traitsAskedBy(policies: readonly Policy[]): Set<string> {
+  const traits = new Set<string>();
+  for (const policy of policies)
+    for (const selector of selectorsIn(policy)) for (const { trait } of selector) traits.add(trait);
+  return traits;
 }
 
 /** Apps whose pods no manifest shows are taken to have exactly the labels of their selector. */
@@ -97,18 +105,20 @@ function namespacesIn(
   pods: readonly Pod[],
   policies: readonly Policy[],
 ): Cluster['namespaces'] {
-  const used = [...pods, ...policies.map(({ manifest }) => manifest)].flatMap(({ namespace }) => namespace ?? []);
-  const objects = source.manifests.filter(({ group, kind }) => kind === 'Namespace' && group === '');
-  return new Map([
-    ...[...borrowedNamespaces(source), ...used].map((name) => [name, undefined] as const),
-    ...objects.map((each) => [each.name, each] as const),
-  ]);
+  const namespaces = new Map<string, Manifest | undefined>(borrowedNamespaces(source).map((name) => [name, undefined]));
+  for (const { namespace } of pods) namespaces.set(namespace, undefined);
+  for (const { manifest } of policies)
+    if (manifest.namespace !== undefined) namespaces.set(manifest.namespace, undefined);
+  for (const each of source.manifests)
+    if (each.kind === 'Namespace' && each.group === '') namespaces.set(each.name, each);
+  return namespaces;
 }
 
 function unlabelledRemarks(namespaces: Cluster['namespaces'], policies: readonly Policy[]): [Manifest, Remark][] {
   const unlabelled = sortedUnique([...namespaces].flatMap(([name, object]) => (object ? [] : [name])));
-  const asking = policies.find((policy) => selectorsIn(policy).flat().some(isAboutNamespaceLabel));
-  if (!asking || unlabelled.length === 0) return [];
+  if (unlabelled.length === 0) return [];
+  const asking = policies.find((policy) => selectorsIn(policy).some((each) => each.some(isAboutNamespaceLabel)));
+  if (!asking) return [];
   const says = `selects namespaces by label, but there is no Namespace object to give the labels of ${listOf(unlabelled, 5)}.`;
   return [[asking.manifest, { rule: unknownNamespaceLabels, says, hint: 'Add the Namespace objects.' }]];
 }
@@ -122,7 +132,7 @@ export function readCluster(source: ClusterManifests, assumptions: Assumptions, 
   const context = { cilium, defaultLocal: cilium ? (cilium.defaultLocal ?? false) : true, services, cidrGroups };
 
   const remarks: [Manifest, Remark][] = [];
-  const all = manifests.flatMap((manifest) => {
+  const all = flatMapped(manifests, (manifest) => {
     const read = readPolicies(manifest, context);
     const unseen = unseenRemarks(manifest, manifests, isGenerated);
     for (const remark of [...read.remarks, ...remarksOn(manifest, manifests, cilium, isGenerated), ...unseen])
@@ -130,8 +140,8 @@ export function readCluster(source: ClusterManifests, assumptions: Assumptions, 
     return read.policies;
   });
   const policies = all.filter(({ isOnProxy }) => !isOnProxy);
-  const asked = new Set(policies.flatMap(selectorsIn).flatMap((selector) => selector.map(({ trait }) => trait)));
-  const shown = manifests.flatMap((manifest) => podsOf(manifest, (label) => asked.has(POD_LABEL + label)));
+  const asked = lazily(() => traitsAskedBy(policies));
+  const shown = flatMapped(manifests, (manifest) => podsOf(manifest, (label) => asked().has(POD_LABEL + label)));
   const pods = [...shown.filter((pod) => !(cilium && pod.isOnHostNetwork)), ...assumedPods(source, shown)];
   const hostPods = cilium ? shown.filter((pod) => pod.isOnHostNetwork) : [];
   const namespaces = namespacesIn(source, pods, policies);

@@ -4,6 +4,7 @@ import { listAt } from '../../util/records.js';
 import type { CiliumSetup } from '../cilium-setup.js';
 import type { ClusterManifests, Manifest } from '../input/types.js';
 import { labelsAt, numberAt, textAt, type LabelMap } from '../labels.js';
+import { flatMapped } from '../lists.js';
 
 export interface Resolver {
   readonly namespace: string;
@@ -63,7 +64,7 @@ export function networkOf({ manifests, facts }: ClusterManifests, cilium: Cilium
       ...recorded('apiServerAddresses'),
       parseEndpoint(textAt(facts.get('apiEndpoint')) ?? '')?.host,
       textAt(cilium?.values, 'k8sServiceHost'),
-      ...manifests.flatMap(apiServerAddressesIn),
+      ...flatMapped(manifests, apiServerAddressesIn),
     ]),
     resolver: resolverOf(facts.get('dns')),
   };

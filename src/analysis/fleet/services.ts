@@ -2,6 +2,7 @@ import { PROTOCOLS, type Protocol } from '../../net/ports.js';
 import { listAt, valueAt } from '../../util/records.js';
 import type { Manifest } from '../input/types.js';
 import { labelsAt, numberAt, textAt, type LabelMap } from '../labels.js';
+import { flatMapped } from '../lists.js';
 
 export interface ServicePort {
   readonly name: string | undefined;
@@ -34,11 +35,12 @@ export interface Sharing {
 }
 
 export function protocolAt(port: unknown): Protocol {
-  return PROTOCOLS.find((each) => each === textAt(port, 'protocol')?.toUpperCase()) ?? 'TCP';
+  const written = textAt(port, 'protocol')?.toUpperCase();
+  return PROTOCOLS.find((each) => each === written) ?? 'TCP';
 }
 
-function portsOf({ body }: Manifest): ServicePort[] {
-  return listAt(body, 'spec', 'ports').flatMap((each) => {
+function portsOf({ body }: Manifest): readonly ServicePort[] {
+  return flatMapped(listAt(body, 'spec', 'ports'), (each) => {
     const port = numberAt(each, 'port');
     if (port === undefined) return [];
     const target = (numberAt(each, 'targetPort') ?? textAt(each, 'targetPort')) || port;
@@ -52,7 +54,9 @@ export function isServiceExport({ group, kind }: Manifest): boolean {
 
 /** Undefined unless the Service is global. Cilium reads its annotations in any case, and by their older names too. */
 export function sharingOf(service: Manifest | undefined): Sharing | undefined {
-  const annotation = (key: string): string | undefined => textAt(service?.body, 'metadata', 'annotations', key);
+  const annotations = valueAt(service?.body, 'metadata', 'annotations');
+  if (annotations === undefined) return undefined;
+  const annotation = (key: string): string | undefined => textAt(annotations, key);
   const setting = (name: string, older: string): string | undefined =>
     (annotation(`service.cilium.io/${name}`) ?? annotation(`io.cilium/${older}`))?.toLowerCase();
   if (setting('global', 'global-service') !== 'true') return undefined;
@@ -83,6 +87,6 @@ export function servicesIn(manifests: readonly Manifest[]): Service[] {
       type: textAt(manifest.body, 'spec', 'type') || 'ClusterIP',
       isHeadless: textAt(manifest.body, 'spec', 'clusterIP') === 'None',
       isGlobal: sharingOf(manifest) !== undefined,
-      serviceExport: exports.get(idOf(manifest)),
+      serviceExport: exports.size > 0 ? exports.get(idOf(manifest)) : undefined,
     }));
 }

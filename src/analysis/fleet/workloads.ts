@@ -2,6 +2,7 @@ import { isPortNumber, type Protocol } from '../../net/ports.js';
 import { isPlainRecord, listAt, valueAt } from '../../util/records.js';
 import type { Manifest } from '../input/types.js';
 import { labelsAt, numberAt, textAt, type LabelMap } from '../labels.js';
+import { flatMapped } from '../lists.js';
 import { protocolAt } from './services.js';
 
 export interface ContainerPort {
@@ -27,35 +28,44 @@ export interface Pod {
 }
 
 const TEMPLATE = ['spec', 'template'];
+const JOB_TEMPLATE = ['spec', 'jobTemplate', ...TEMPLATE];
 
 /** Where the pod is, by API group and kind: other projects have a `Job` or a `Deployment` of their own. */
-const TEMPLATE_PATHS = new Map<string, readonly string[]>([
-  ['/Pod', []],
-  ['/ReplicationController', TEMPLATE],
-  ...['DaemonSet', 'Deployment', 'ReplicaSet', 'StatefulSet'].flatMap((kind) =>
-    ['apps', 'extensions'].map((group) => [`${group}/${kind}`, TEMPLATE] as const),
-  ),
-  ['batch/Job', TEMPLATE],
-  ['batch/CronJob', ['spec', 'jobTemplate', ...TEMPLATE]],
-  ['apps.openshift.io/DeploymentConfig', TEMPLATE],
-  ['argoproj.io/Rollout', TEMPLATE],
-]);
+const WORKLOAD_KINDS: readonly { kind: string; groups: readonly string[]; path: readonly string[] }[] = [
+  { kind: 'Pod', groups: [''], path: [] },
+  { kind: 'ReplicationController', groups: [''], path: TEMPLATE },
+  ...['DaemonSet', 'Deployment', 'ReplicaSet', 'StatefulSet'].map((kind) => ({
+    kind,
+    groups: ['apps', 'extensions'],
+    path: TEMPLATE,
+  })),
+  { kind: 'Job', groups: ['batch'], path: TEMPLATE },
+  { kind: 'CronJob', groups: ['batch'], path: JOB_TEMPLATE },
+  { kind: 'DeploymentConfig', groups: ['apps.openshift.io'], path: TEMPLATE },
+  { kind: 'Rollout', groups: ['argoproj.io'], path: TEMPLATE },
+];
+const BY_KIND = new Map(WORKLOAD_KINDS.map((each) => [each.kind, each]));
+
+function templatePathOf({ group, kind }: Manifest): readonly string[] | undefined {
+  const known = BY_KIND.get(kind);
+  return known?.groups.includes(group) ? known.path : undefined;
+}
 
 const ORDINAL_LABELS = ['statefulset.kubernetes.io/pod-name', 'apps.kubernetes.io/pod-index'] as const;
 const JOB_LABELS = ['job-name', 'batch.kubernetes.io/job-name'];
 const MOST_ORDINALS = 1000;
 
 /** Whether something of a kind that is not known here holds a pod template. */
-export function mayMakePods({ group, kind, body }: Manifest): boolean {
-  if (TEMPLATE_PATHS.has(`${group}/${kind}`)) return false;
-  const places = group === '' ? [[], TEMPLATE] : [TEMPLATE, ['spec', 'jobTemplate', ...TEMPLATE]];
-  return places.some((path) => listAt(body, ...path, 'spec', 'containers').length > 0);
+export function mayMakePods(manifest: Manifest): boolean {
+  if (templatePathOf(manifest)) return false;
+  const places = manifest.group === '' ? [[], TEMPLATE] : [TEMPLATE, JOB_TEMPLATE];
+  return places.some((path) => listAt(valueAt(manifest.body, ...path), 'spec', 'containers').length > 0);
 }
 
 /** Where a workload of a known kind should have its pod template, if it has none there. */
-export function missingTemplateOf({ group, kind, body }: Manifest): readonly string[] | undefined {
-  const path = TEMPLATE_PATHS.get(`${group}/${kind}`);
-  return path && !isPlainRecord(valueAt(body, ...path)) ? path : undefined;
+export function missingTemplateOf(manifest: Manifest): readonly string[] | undefined {
+  const path = templatePathOf(manifest);
+  return path && !isPlainRecord(valueAt(manifest.body, ...path)) ? path : undefined;
 }
 
 function nameOf({ kind, name, body }: Manifest): string {
@@ -64,14 +74,13 @@ function nameOf({ kind, name, body }: Manifest): string {
   return textAt(owner, 'name') ?? name;
 }
 
-function portsOf(spec: unknown): ContainerPort[] {
+function portsOf(spec: unknown): readonly ContainerPort[] {
   const sidecars = listAt(spec, 'initContainers').filter((each) => textAt(each, 'restartPolicy') === 'Always');
-  return [...listAt(spec, 'containers'), ...sidecars]
-    .flatMap((container) => listAt(container, 'ports'))
-    .flatMap((each) => {
-      const port = numberAt(each, 'containerPort');
-      return isPortNumber(port) ? [{ name: textAt(each, 'name'), protocol: protocolAt(each), port }] : [];
-    });
+  const ports = flatMapped([...listAt(spec, 'containers'), ...sidecars], (container) => listAt(container, 'ports'));
+  return flatMapped(ports, (each) => {
+    const port = numberAt(each, 'containerPort');
+    return isPortNumber(port) ? [{ name: textAt(each, 'name'), protocol: protocolAt(each), port }] : [];
+  });
 }
 
 /** The labels that the controller adds, for each pod that they tell apart. */
@@ -92,18 +101,18 @@ function addedLabels({ kind, name, body }: Manifest, isAsked: (label: string) =>
 
 /** `isAsked` says whether any policy selects by a label. */
 export function podsOf(manifest: Manifest, isAsked: (label: string) => boolean): Pod[] {
-  const path = TEMPLATE_PATHS.get(`${manifest.group}/${manifest.kind}`);
+  const path = templatePathOf(manifest);
   const template = path && valueAt(manifest.body, ...path);
   if (!isPlainRecord(template)) return [];
   const { spec } = template;
-  const pod = {
+  const labels = labelsAt(template, 'metadata', 'labels');
+  return addedLabels(manifest, isAsked).map((added) => ({
     namespace: manifest.namespace ?? 'default',
     name: nameOf(manifest),
     account: textAt(spec, 'serviceAccountName') || textAt(spec, 'serviceAccount') || 'default',
     ports: portsOf(spec),
     manifest,
     isOnHostNetwork: textAt(spec, 'hostNetwork') === 'true',
-  };
-  const labels = labelsAt(template, 'metadata', 'labels');
-  return addedLabels(manifest, isAsked).map((added) => ({ ...pod, labels: new Map([...added, ...labels]) }));
+    labels: added.length > 0 ? new Map([...added, ...labels]) : labels,
+  }));
 }

@@ -16,7 +16,8 @@ function admissionsOf({ grants, universe }: Enforcement): Admission[][] {
   const admissions: Admission[][] = [];
   const ingress = grants.filter(({ rule }) => rule.direction === 'ingress');
   for (const [id, alike] of [...groupBy(ingress, ({ peers }) => peers.key).values()].entries()) {
-    const admission = { id, ...effectOf(alike, 'subjects') };
+    const { allowed, denied } = effectOf(alike, 'subjects');
+    const admission = { id, allowed, denied };
     for (const caller of alike[0].peers.intersect(universe.pods)) (admissions[caller] ??= []).push(admission);
   }
   return admissions;

@@ -1,11 +1,12 @@
 import { getOrAdd } from '../../util/collections.js';
+import { flatMapped } from '../lists.js';
 import type { Population } from '../peers/population.js';
 import type { Universe } from '../peers/universe.js';
 import { DIRECTIONS, type Direction, type Policy } from '../policy/types.js';
 import { Access } from '../sets/access.js';
 import { IdSet } from '../sets/id-set.js';
 import { overlapping } from '../sets/overlapping.js';
-import { compact, rowOf, subtractRows, type Row } from '../sets/row.js';
+import { compact, NO_ROW, rowOf, subtractRows, type Row, type Term } from '../sets/row.js';
 import { grantsIn, type Grant } from './grants.js';
 
 /** What some rules say, towards one set of peers or from it. */
@@ -23,9 +24,10 @@ export interface Layer extends Effect {
 
 /** `side` is the end of each grant that the rows are to list. */
 export function effectOf(grants: readonly Grant[], side: 'peers' | 'subjects'): Effect {
-  const rowFor = (denies: boolean): Row =>
-    compact(grants.flatMap((grant) => (grant.rule.denies === denies ? rowOf(grant[side], grant.access) : [])));
-  return { allowed: rowFor(false), denied: rowFor(true) };
+  const allowed: Term[] = [];
+  const denied: Term[] = [];
+  for (const grant of grants) (grant.rule.denies ? denied : allowed).push({ peers: grant[side], access: grant.access });
+  return { allowed: compact(allowed), denied: denied.length > 0 ? compact(denied) : NO_ROW };
 }
 
 /**
@@ -34,8 +36,8 @@ export function effectOf(grants: readonly Grant[], side: 'peers' | 'subjects'): 
  */
 export function passing(effects: readonly Effect[], open: IdSet): Row {
   return subtractRows(
-    compact([...rowOf(open, Access.ALL), ...effects.flatMap(({ allowed }) => allowed)]),
-    effects.flatMap(({ denied }) => denied),
+    compact([...rowOf(open, Access.ALL), ...flatMapped(effects, ({ allowed }) => allowed)]),
+    flatMapped(effects, ({ denied }) => denied),
   );
 }
 
@@ -53,10 +55,10 @@ export class Enforcement {
     private readonly peers: Population = population,
   ) {
     const { clusters } = population.fleet;
-    this.grants = clusters.flatMap((cluster) =>
+    this.grants = flatMapped(clusters, (cluster) =>
       grantsIn(cluster, { subjects: population, peers, outside: universe.outside }),
     );
-    const policies = clusters.flatMap(({ name, policies }) =>
+    const policies = flatMapped(clusters, ({ name, policies }) =>
       policies.map((policy) => ({ policy, subjects: population.select(name, policy.subject) })),
     );
 
@@ -71,8 +73,9 @@ export class Enforcement {
       isolated[direction] = IdSet.union([...drafts.keys()]);
       for (const grant of this.grants)
         if (grant.rule.direction === direction) draftOf(grant.subjects).grants.push(grant);
-      for (const [subjects, draft] of drafts) {
-        const layer = { id: count++, ...draft, ...effectOf(draft.grants, 'peers') };
+      for (const [subjects, { isolatedBy, grants }] of drafts) {
+        const { allowed, denied } = effectOf(grants, 'peers');
+        const layer = { id: count++, isolatedBy, grants, allowed, denied };
         for (const id of subjects) (this.layers[direction][id] ??= []).push(layer);
       }
     }

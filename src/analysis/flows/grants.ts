@@ -1,5 +1,6 @@
 import { getOrAdd } from '../../util/collections.js';
 import type { Cluster } from '../fleet/cluster.js';
+import { flatMapped } from '../lists.js';
 import type { Outside } from '../peers/outside.js';
 import type { Population } from '../peers/population.js';
 import type { Peer, Policy, PolicyRule } from '../policy/types.js';
@@ -24,6 +25,10 @@ export interface Parties {
   readonly outside: Outside;
 }
 
+function isEffective({ access, subjects, peers }: Grant): boolean {
+  return !access.isEmpty && !subjects.isEmpty && !peers.isEmpty;
+}
+
 /** A name stands for the number that the pod being called gives it, so the rule is split by number. */
 function withPorts(grant: Grant, { subjects, peers }: Parties): Grant[] {
   const [side, population] =
@@ -34,7 +39,7 @@ function withPorts(grant: Grant, { subjects, peers }: Parties): Grant[] {
       return { ...grant, [side]: pods, access: port.requests ? access.limitedTo(port.requests) : access };
     }),
   );
-  return [grant, ...named].filter((each) => !each.access.isEmpty && !each.subjects.isEmpty && !each.peers.isEmpty);
+  return [grant, ...named].filter(isEffective);
 }
 
 /** The pods whose look-ups Cilium watches, by the names that they may look up. */
@@ -59,7 +64,7 @@ function watchersIn(grants: readonly Grant[], { resolver }: Cluster, outside: Ou
 function withLookups(grants: readonly Grant[], cluster: Cluster, outside: Outside): readonly Grant[] {
   if (!grants.some(({ peer }) => peer.type === 'fqdn')) return grants;
   const watchers = Array.from(watchersIn(grants, cluster, outside), ([peers, pods]) => ({ peers, pods }));
-  return grants.flatMap((grant) => {
+  return flatMapped(grants, (grant) => {
     if (grant.peer.type !== 'fqdn') return [grant];
     return overlapping(watchers, grant.peers)
       .map(({ peers: hosts, pods }) => ({
@@ -72,14 +77,17 @@ function withLookups(grants: readonly Grant[], cluster: Cluster, outside: Outsid
 }
 
 export function grantsIn(cluster: Cluster, parties: Parties): readonly Grant[] {
-  const grants = cluster.policies.flatMap((policy) => {
+  const grants: Grant[] = [];
+  for (const policy of cluster.policies) {
     const subjects = parties.subjects.select(cluster.name, policy.subject);
-    return policy.rules.flatMap((rule) =>
-      rule.peers.flatMap((peer) => {
+    for (const rule of policy.rules) {
+      for (const peer of rule.peers) {
         const peers = parties.peers.matching(peer, cluster);
-        return withPorts({ policy, rule, peer, subjects, peers, access: rule.access }, parties);
-      }),
-    );
-  });
+        const grant = { policy, rule, peer, subjects, peers, access: rule.access };
+        if (rule.named.length > 0) for (const each of withPorts(grant, parties)) grants.push(each);
+        else if (isEffective(grant)) grants.push(grant);
+      }
+    }
+  }
   return withLookups(grants, cluster, parties.outside);
 }

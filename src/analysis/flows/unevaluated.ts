@@ -12,23 +12,27 @@ function unresolvedPorts(universe: Universe, population: Population): Notice[] {
   const shown = universe.shown.intersect(population.all);
   const assumed = IdSet.of([...shown].filter((id) => !population.podAt(id)?.manifest));
   return population.fleet.clusters.flatMap((cluster) =>
-    cluster.policies.flatMap(({ manifest, subject, rules }) =>
-      rules.flatMap(({ direction, peers, named, field }) => {
-        const [port] = named;
-        if (!port) return [];
-        const called =
-          direction === 'ingress'
-            ? population.select(cluster.name, subject)
-            : IdSet.union(peers.map((peer) => population.matching(peer, cluster))).intersect(universe.pods);
-        const isUnseen =
-          !called.isEmpty &&
-          !called.overlaps(shown) &&
-          named.every((each) => population.byPortNumber(called, each).length === 0);
-        if (!isUnseen && !called.overlaps(assumed)) return [];
-        const says = `names the port ${quote(port.name)} of pods that no manifest shows, so its number is not known there.`;
-        return [noticeOn(manifest, cluster.name, { rule: unresolvedReference, field, says, hint: 'Give the number.' })];
-      }),
-    ),
+    cluster.policies
+      .filter(({ rules }) => rules.some(({ named }) => named.length > 0))
+      .flatMap(({ manifest, subject, rules }) =>
+        rules.flatMap(({ direction, peers, named, field }) => {
+          const [port] = named;
+          if (!port) return [];
+          const called =
+            direction === 'ingress'
+              ? population.select(cluster.name, subject)
+              : IdSet.union(peers.map((peer) => population.matching(peer, cluster))).intersect(universe.pods);
+          const isUnseen =
+            !called.isEmpty &&
+            !called.overlaps(shown) &&
+            named.every((each) => population.byPortNumber(called, each).length === 0);
+          if (!isUnseen && !called.overlaps(assumed)) return [];
+          const says = `names the port ${quote(port.name)} of pods that no manifest shows, so its number is not known there.`;
+          return [
+            noticeOn(manifest, cluster.name, { rule: unresolvedReference, field, says, hint: 'Give the number.' }),
+          ];
+        }),
+      ),
   );
 }
 

@@ -3,9 +3,9 @@ import type { Cluster } from '../fleet/cluster.js';
 import type { Fleet } from '../fleet/fleet.js';
 import { ANY } from '../fleet/workloads.js';
 import { carries } from '../labels.js';
-import { equals, type Selector } from '../policy/selector.js';
+import type { Selector } from '../policy/selector.js';
 import { IdSet } from '../sets/id-set.js';
-import { HOME, standIn, traitsOf, type ClusterName, type Member } from './members.js';
+import { standIn, type ClusterName, type Member } from './members.js';
 import { PodIndex } from './pod-index.js';
 
 /** Every cluster has a resolver, whether or not its manifests show it. */
@@ -35,11 +35,11 @@ export class Census {
       ...sortedBy(pods, (pod) => `${pod.namespace}/${pod.name}`).map((pod) => ({ cluster: name, pod })),
     ]);
     this.members = [...visible, ...this.resolvers];
-    this.index = new PodIndex(this.members.map((member) => traitsOf(member, byName.get(member.cluster))));
+    this.index = new PodIndex(this.members, byName);
   }
 
   matching(cluster: ClusterName, selector: Selector): IdSet {
-    return this.index.select([...selector, equals(HOME, cluster ?? '')]);
+    return this.index.selectIn(cluster, selector);
   }
 
   /** In any cluster. */

@@ -25,18 +25,44 @@ export function standIn(cluster: ClusterName, namespace: string): Member {
   return { cluster, pod: { namespace, name: ANY, labels: new Map(), ports: [] } };
 }
 
-/** `cluster` is undefined for one that policies name and no manifest shows. */
-export function traitsOf({ cluster: name, pod, namespaceLabels }: Member, cluster: Cluster | undefined): LabelMap {
+/** Whether the two have the same `placeTraitsOf`. */
+export function isSamePlace(a: Member, b: Member): boolean {
+  return a.cluster === b.cluster && a.pod.namespace === b.pod.namespace && a.namespaceLabels === b.namespaceLabels;
+}
+
+function isUnderCilium(cluster: Cluster | undefined): boolean {
+  return !cluster || cluster.cilium !== undefined;
+}
+
+/** The traits that a pod has from its cluster and its namespace. */
+export function placeTraitsOf(
+  { cluster: name, pod, namespaceLabels }: Member,
+  cluster: Cluster | undefined,
+): Map<string, string> {
   const traits = new Map([[HOME, name ?? '']]);
-  const isCilium = !cluster || cluster.cilium !== undefined;
   for (const [key, value] of namespaceLabels ??
     labelsAt(cluster?.namespaces.get(pod.namespace)?.body, 'metadata', 'labels')) {
     traits.set(NAMESPACE_LABEL + key, value);
   }
-  for (const [key, value] of pod.labels) if (!isCilium || !isHiddenFromCilium(key)) traits.set(POD_LABEL + key, value);
   // The API server sets this label, whatever the object says.
   traits.set(NAMESPACE, pod.namespace);
-  traits.set(ACCOUNT, pod.account ?? ANY);
-  if (isCilium) traits.set(CLUSTER, (cluster ? ciliumNameOf(cluster) : name) ?? '');
+  if (isUnderCilium(cluster)) traits.set(CLUSTER, (cluster ? ciliumNameOf(cluster) : name) ?? '');
+  return traits;
+}
+
+export function visitOwnTraits(
+  { pod }: Member,
+  cluster: Cluster | undefined,
+  visit: (trait: string, value: string) => void,
+): void {
+  const isFiltered = isUnderCilium(cluster);
+  for (const [key, value] of pod.labels) if (!isFiltered || !isHiddenFromCilium(key)) visit(POD_LABEL + key, value);
+  visit(ACCOUNT, pod.account ?? ANY);
+}
+
+/** `cluster` is undefined for one that policies name and no manifest shows. */
+export function traitsOf(member: Member, cluster: Cluster | undefined): LabelMap {
+  const traits = placeTraitsOf(member, cluster);
+  visitOwnTraits(member, cluster, (trait, value) => traits.set(trait, value));
   return traits;
 }

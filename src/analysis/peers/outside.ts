@@ -3,6 +3,7 @@ import { getOrAdd, sortedUnique } from '../../util/collections.js';
 import type { Cluster } from '../fleet/cluster.js';
 import { partnersOf, type Fleet } from '../fleet/fleet.js';
 import { rangesSeenOf } from '../fleet/submariner.js';
+import { flatMapped } from '../lists.js';
 import { EVERY_ENTITY, NODE_ENTITIES } from '../policy/cilium-peers.js';
 import { hostFinder } from '../policy/host-names.js';
 import type { PeerKind } from '../policy/types.js';
@@ -51,8 +52,8 @@ export class Outside {
     others: readonly PeerKind[],
   ) {
     const clusters = fleets.flatMap((fleet) => fleet.clusters);
-    const rules = clusters.flatMap(({ policies }) => policies.flatMap((policy) => policy.rules));
-    const peers = [...rules.flatMap((rule) => rule.peers), ...others];
+    const rules = flatMapped(clusters, ({ policies }) => flatMapped(policies, (policy) => policy.rules));
+    const peers = [...flatMapped(rules, (rule) => rule.peers).filter(({ type }) => type !== 'pods'), ...others];
     const named = [...peers.flatMap(rangesOf), ...clusters.flatMap(rangesInClusterSet)];
     const ranges = [
       ...EVERY_ADDRESS,
@@ -65,7 +66,7 @@ export class Outside {
 
     const patterns = sortedUnique(peers.flatMap((peer) => (peer.type === 'fqdn' ? [peer.pattern] : [])));
     // Where look-ups are narrower than the rule, they are what can be reached.
-    const lookedUp = sortedUnique(rules.flatMap(({ dnsNames = [] }) => dnsNames));
+    const lookedUp = sortedUnique(flatMapped(rules, ({ dnsNames = [] }) => dnsNames));
     const narrowed = patterns.flatMap(hostFinder(lookedUp)).flatMap((place) => lookedUp[place] ?? []);
     this.hostNames = sortedUnique([...patterns, ...narrowed]);
     this.findHosts = hostFinder(this.hostNames);

@@ -6,7 +6,7 @@ import { keyOf, podsLabelled, type Selector } from '../policy/selector.js';
 import type { NamedPort, PeerKind } from '../policy/types.js';
 import { Access } from '../sets/access.js';
 import { IdSet } from '../sets/id-set.js';
-import { HOME, traitsOf, type ClusterName, type Member } from './members.js';
+import type { ClusterName, Member } from './members.js';
 import type { Outside } from './outside.js';
 import { PodIndex } from './pod-index.js';
 import type { Unseen } from './witnesses.js';
@@ -16,7 +16,9 @@ export class Population {
   readonly all: IdSet;
   private readonly index: PodIndex;
   private readonly clusters: ReadonlyMap<ClusterName, Cluster>;
-  private readonly sets = new Map<string, IdSet>();
+  private readonly reaches = new Map<ClusterName, IdSet>();
+  private readonly anyones = new Map<ClusterName, IdSet>();
+  private readonly inReach = new Map<ClusterName, Map<string, IdSet>>();
   private namedPorts: Map<string, Map<number, IdSet>> | undefined;
 
   constructor(
@@ -26,7 +28,7 @@ export class Population {
     private readonly strangers: Unseen['strangers'],
   ) {
     this.clusters = new Map(fleet.clusters.map((cluster) => [cluster.name, cluster]));
-    this.index = new PodIndex(members.map((member) => member && traitsOf(member, this.clusters.get(member.cluster))));
+    this.index = new PodIndex(members, this.clusters);
     this.all = this.index.all;
   }
 
@@ -46,12 +48,12 @@ export class Population {
 
   /** The pods of one cluster that match. */
   select(cluster: ClusterName, selector: Selector): IdSet {
-    return this.index.select([...selector, { trait: HOME, operator: 'In', values: [cluster ?? ''] }]);
+    return this.index.selectIn(cluster, selector);
   }
 
   /** The pods that those of a cluster could reach if no policy stood in the way, other than by Submariner. */
   reachOf(name: ClusterName): IdSet {
-    return getOrAdd(this.sets, JSON.stringify(['reach', name]), () => {
+    return getOrAdd(this.reaches, name, () => {
       const cluster = this.clusters.get(name);
       const meshed = cluster ? (this.fleet.reach.get(cluster) ?? []).map((each) => each.name) : [];
       const unseen = this.strangers.flatMap(([from, stranger]) => {
@@ -64,7 +66,7 @@ export class Population {
 
   /** Every peer there is for a cluster's pods. */
   anyoneFor(name: ClusterName): IdSet {
-    return getOrAdd(this.sets, JSON.stringify(['anyone', name]), () => {
+    return getOrAdd(this.anyones, name, () => {
       const cluster = this.clusters.get(name);
       return IdSet.union([this.reachOf(name), cluster ? this.outside.of(cluster) : IdSet.EMPTY]);
     });
@@ -80,8 +82,8 @@ export class Population {
     if (peer.type === 'anyone') return this.anyoneFor(name);
     if (peer.type !== 'pods') return this.outside.select(peer).intersect(this.outside.of(cluster));
     if (peer.isLocal) return this.select(name, peer.selector);
-    const key = JSON.stringify(name) + keyOf(peer.selector);
-    return getOrAdd(this.sets, key, () => this.index.select(peer.selector).intersect(this.reachOf(name)));
+    const found = getOrAdd(this.inReach, name, () => new Map<string, IdSet>());
+    return getOrAdd(found, keyOf(peer.selector), () => this.index.select(peer.selector).intersect(this.reachOf(name)));
   }
 
   /** Splits `pods` by the number that each gives a port's name. Those that do not have it are left out. */

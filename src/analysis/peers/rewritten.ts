@@ -1,5 +1,6 @@
 import { getOrAdd, groupBy } from '../../util/collections.js';
 import type { Cluster } from '../fleet/cluster.js';
+import { flatMapped, lazily } from '../lists.js';
 import { isAboutPod, keyOf, type Selector } from '../policy/selector.js';
 import type { Policy } from '../policy/types.js';
 import type { IdSet } from '../sets/id-set.js';
@@ -14,19 +15,38 @@ export interface Use {
   readonly policy: Policy;
 }
 
-export function usesIn({ policies }: Cluster): Use[] {
-  return policies.flatMap((policy): Use[] => [
-    { selector: policy.subject, isLocal: true, role: 'subject', policy },
-    ...policy.rules.flatMap(({ peers }) =>
-      peers.flatMap((peer): Use[] =>
-        peer.type === 'pods' ? [{ selector: peer.selector, isLocal: peer.isLocal, role: 'peer', policy }] : [],
-      ),
-    ),
-  ]);
+function usesIn({ policies }: Pick<Cluster, 'policies'>): Use[] {
+  const uses: Use[] = [];
+  for (const policy of policies) {
+    uses.push({ selector: policy.subject, isLocal: true, role: 'subject', policy });
+    for (const { peers } of policy.rules) {
+      for (const peer of peers) {
+        if (peer.type === 'pods') uses.push({ selector: peer.selector, isLocal: peer.isLocal, role: 'peer', policy });
+      }
+    }
+  }
+  return uses;
 }
 
-export function keyOfUse({ selector, isLocal, role }: Use): string {
+function keyOfUse({ selector, isLocal, role }: Use): string {
   return `${role} ${isLocal} ${keyOf(selector)}`;
+}
+
+/** The uses with one `keyOfUse` each, in the order of their first. That key is too slow to make for every use. */
+export function alikeUsesIn(cluster: Cluster): [Use, ...Use[]][] {
+  const groups: [Use, ...Use[]][] = [];
+  const bySelector = new Map<string, [Use, ...Use[]][]>();
+  for (const use of usesIn(cluster)) {
+    const own = getOrAdd(bySelector, keyOf(use.selector), () => []);
+    const alike = own.find((group) => group[0].role === use.role && group[0].isLocal === use.isLocal);
+    if (alike) alike.push(use);
+    else {
+      const group: [Use] = [use];
+      own.push(group);
+      groups.push(group);
+    }
+  }
+  return groups;
 }
 
 /** Tells the selectors that name, in new words, pods that the other fleet names too. Only those can widen unseen. */
@@ -40,23 +60,24 @@ export function rewritingOf(own: Census, other: Census): Rewriting {
   const bodiesOf = ({ fleet }: Census): Set<unknown> =>
     new Set(fleet.clusters.flatMap(({ policies }) => policies.map(({ manifest }) => manifest.body)));
   const [ownBodies, otherBodies] = [bodiesOf(own), bodiesOf(other)];
-  const theirs = other.fleet.clusters.flatMap((cluster) =>
-    usesIn(cluster).map((use) => ({ use, cluster: cluster.name })),
-  );
-  const kept = new Set(
-    theirs.flatMap(({ use, cluster }) =>
-      ownBodies.has(use.policy.manifest.body) ? [] : [`${cluster} ${keyOfUse(use)}`],
-    ),
-  );
+  const kept = new Set<string>();
+  for (const { name, policies } of other.fleet.clusters) {
+    const changed = policies.filter(({ manifest }) => !ownBodies.has(manifest.body));
+    for (const use of usesIn({ policies: changed })) kept.add(`${name} ${keyOfUse(use)}`);
+  }
   // A rule for a whole namespace names every pod in it, and is no earlier wording of a rule for some.
   const sortOf = ({ role, selector }: Use): string => `${role} ${selector.some(isAboutPod)}`;
-  const bySort = groupBy(theirs, ({ use }) => sortOf(use));
+  const bySort = lazily(() => groupBy(flatMapped(other.fleet.clusters, usesIn), sortOf));
   const named = new Map<string, IdSet>();
   return {
     isNew: (use, cluster) => !otherBodies.has(use.policy.manifest.body) && !kept.has(`${cluster} ${keyOfUse(use)}`),
     wasNamed: (use, cluster, narrowed) => {
       const pods = getOrAdd(named, sortOf(use), () =>
-        other.matchingAny(bySort.get(sortOf(use))?.map((each) => each.use.selector) ?? []),
+        other.matchingAny(
+          bySort()
+            .get(sortOf(use))
+            ?.map(({ selector }) => selector) ?? [],
+        ),
       );
       return other.matching(cluster, narrowed).overlaps(pods);
     },

@@ -1,7 +1,8 @@
 import { compareText, getOrAdd, groupBy, sortedBy } from '../../util/collections.js';
-import { selectorsIn, type Cluster } from '../fleet/cluster.js';
+import { traitsAskedBy, type Cluster } from '../fleet/cluster.js';
 import type { Fleet } from '../fleet/fleet.js';
 import { ANY } from '../fleet/workloads.js';
+import { lazily } from '../lists.js';
 import { pathOf } from '../notices.js';
 import { standIn, traitsOf, type ClusterName, type Member } from './members.js';
 import type { Unseen } from './witnesses.js';
@@ -33,7 +34,8 @@ export interface Slot {
 }
 
 interface Draft extends Omit<Slot, 'id' | 'parent' | 'like'> {
-  like?: Draft;
+  id: number;
+  like: Draft | undefined;
   readonly members: (Member | undefined)[];
   readonly parent: Draft | undefined;
 }
@@ -50,16 +52,16 @@ function selectorOf({ pod, namespaceLabels }: Member): string | undefined {
 }
 
 /** Pods of one workload that no policy can tell apart count once. */
-function kindsOf(members: readonly Member[], cluster: Cluster, asked: ReadonlySet<string>): readonly Member[] {
+function kindsOf(members: readonly Member[], cluster: Cluster, asked: () => ReadonlySet<string>): readonly Member[] {
   if (members.length === 1) return members;
   const keyOf = (member: Member): string =>
-    JSON.stringify([[...traitsOf(member, cluster)].filter(([trait]) => asked.has(trait)).sort(), member.pod.ports]);
+    JSON.stringify([[...traitsOf(member, cluster)].filter(([trait]) => asked().has(trait)).sort(), member.pod.ports]);
   return sortedBy(groupBy(members, keyOf), ([key]) => key).map(([, [first]]) => first);
 }
 
 function compareDrafts(a: Draft, b: Draft): number {
   return (
-    ZONES.indexOf(a.zone) - ZONES.indexOf(b.zone) ||
+    (a.zone === b.zone ? 0 : ZONES.indexOf(a.zone) - ZONES.indexOf(b.zone)) ||
     compareText(a.cluster ?? '', b.cluster ?? '') ||
     compareText(a.namespace, b.namespace) ||
     compareText(a.workload, b.workload) ||
@@ -70,15 +72,8 @@ function compareDrafts(a: Draft, b: Draft): number {
 /** Numbers the pod peers of all `fleets` together, so that each namespace and cluster is a few runs of ids. */
 export function slotsOf(fleets: readonly Fleet[], unseen: readonly Unseen[]): Slot[] {
   const clustersOf = fleets.map(({ clusters }) => new Map(clusters.map((cluster) => [cluster.name, cluster])));
-  const asked = new Set(
-    fleets.flatMap(({ clusters }) =>
-      clusters.flatMap(({ policies }) =>
-        policies
-          .flatMap(selectorsIn)
-          .flat()
-          .map(({ trait }) => trait),
-      ),
-    ),
+  const asked = lazily(() =>
+    traitsAskedBy(fleets.flatMap(({ clusters }) => clusters.flatMap(({ policies }) => policies))),
   );
   const drafts = new Map<string, Draft>();
 
@@ -87,7 +82,19 @@ export function slotsOf(fleets: readonly Fleet[], unseen: readonly Unseen[]): Sl
     const selector = pod.name === ANY ? selectorOf(member) : undefined;
     return getOrAdd(drafts, JSON.stringify([cluster, pod.namespace, pod.name, selector, variant]), () => {
       const name = pathOf(cluster, pod.namespace, pod.name);
-      return { zone, cluster, namespace: pod.namespace, workload: pod.name, name, selector, parent, members: [] };
+      const members = fleets.map(() => undefined);
+      return {
+        id: -1,
+        zone,
+        cluster,
+        namespace: pod.namespace,
+        workload: pod.name,
+        name,
+        selector,
+        parent,
+        like: undefined,
+        members,
+      };
     });
   }
 
@@ -112,7 +119,7 @@ export function slotsOf(fleets: readonly Fleet[], unseen: readonly Unseen[]): Sl
       for (const namesakes of groupBy(members, ({ pod }) => `${pod.namespace}/${pod.name}`).values()) {
         const first = draftOf(namesakes[0], 'workload');
         for (const [variant, member] of kindsOf(namesakes, cluster, asked).entries()) {
-          draftOf(member, 'variant', first, variant).members[index] = member;
+          (variant === 0 ? first : draftOf(member, 'variant', first, variant)).members[index] = member;
         }
       }
     }
@@ -132,11 +139,8 @@ export function slotsOf(fleets: readonly Fleet[], unseen: readonly Unseen[]): Sl
   }
 
   const ordered = [...drafts.values()].sort(compareDrafts);
-  const ids = new Map(ordered.map((draft, id) => [draft, id]));
-  return ordered.map((draft, id) => ({
-    ...draft,
-    id,
-    parent: draft.parent && ids.get(draft.parent),
-    like: draft.like && ids.get(draft.like),
-  }));
+  ordered.forEach((draft, id) => (draft.id = id));
+  return ordered.map(({ id, zone, cluster, namespace, workload, name, selector, parent, like, members }) => {
+    return { id, zone, cluster, namespace, workload, name, selector, parent: parent?.id, like: like?.id, members };
+  });
 }

@@ -1,4 +1,5 @@
-import { groupBy, sortedBy } from '../../util/collections.js';
+import { compareText, getOrAdd, isDefined } from '../../util/collections.js';
+import type { Cluster } from '../fleet/cluster.js';
 import { ciliumNameOf } from '../fleet/fleet.js';
 import { ANY } from '../fleet/workloads.js';
 import { carries, labelsAt, type LabelMap } from '../labels.js';
@@ -6,7 +7,7 @@ import * as on from '../policy/selector.js';
 import type { Selector } from '../policy/selector.js';
 import type { Census } from './census.js';
 import type { ClusterName, Member } from './members.js';
-import { keyOfUse, rewritingOf, usesIn, type Use } from './rewritten.js';
+import { alikeUsesIn, rewritingOf, type Use } from './rewritten.js';
 
 // A stand-in has no labels, so a rule for labels that no visible pod has would vanish from every result. Each such
 // selector gets a witness: a stand-in with just the labels that it asks for.
@@ -20,10 +21,27 @@ export interface Unseen {
   readonly strangers: readonly (readonly [from: ClusterName, stranger: string])[];
 }
 
+/** The clusters that a selector looks into: those that manifests show, and those that it alone names. */
+interface Places {
+  readonly known: readonly ClusterName[];
+  readonly unknown: readonly string[];
+}
+
 const MOST_WITNESSES_OF_A_SELECTOR = 1000;
 
 /** Each costs a look in every row, so a change that rewrites more selectors than this shows only the first. */
 const MOST_REWRITTEN = 200;
+
+/** The traits of a selector that gives each of them one value and asks nothing else, as nearly all do. */
+function onlyWayOf(selector: Selector): LabelMap | undefined {
+  const way = new Map<string, string>();
+  for (const { trait, operator, values } of selector) {
+    const value = operator === 'In' && values.length === 1 ? values[0] : undefined;
+    if (value === undefined || way.has(trait)) return undefined;
+    way.set(trait, value);
+  }
+  return way;
+}
 
 /** Each least set of traits that satisfies `selector`. */
 function waysToSatisfy(selector: Selector): LabelMap[] {
@@ -39,9 +57,18 @@ function waysToSatisfy(selector: Selector): LabelMap[] {
   return ways.map((way) => new Map(way)).filter((way) => on.satisfies(complete(way), selector));
 }
 
+/** `selector`, for the pods that satisfy it in this way. */
+function narrowedTo(way: LabelMap, selector: Selector): Selector {
+  return [...selector, ...[...way].flatMap(([trait, value]) => (value === ANY ? [] : [on.equals(trait, value)]))];
+}
+
 function labelsIn(way: LabelMap, prefix: string): LabelMap {
-  const labels = [...way].filter(([trait]) => trait.startsWith(prefix) && trait !== on.NAMESPACE);
-  return new Map(sortedBy(labels, ([trait]) => trait).map(([trait, value]) => [trait.slice(prefix.length), value]));
+  const traits: string[] = [];
+  for (const trait of way.keys()) if (trait.startsWith(prefix) && trait !== on.NAMESPACE) traits.push(trait);
+  if (traits.length > 1) traits.sort(compareText);
+  const labels = new Map<string, string>();
+  for (const trait of traits) labels.set(trait.slice(prefix.length), way.get(trait) ?? '');
+  return labels;
 }
 
 function witnessOf(way: LabelMap, cluster: ClusterName, namespace: string = way.get(on.NAMESPACE) ?? ANY): Member {
@@ -76,13 +103,15 @@ export function unseenIn(census: Census, { isKnown, other }: WitnessOptions): Un
   const rewriting = other && rewritingOf(census, other);
   let rewritten = 0;
 
-  function witnessesFor(way: LabelMap, use: Use, isNew: boolean, known: readonly ClusterName[]): Member[] {
+  function witnessesFor(
+    way: LabelMap,
+    narrowed: Selector,
+    use: Use,
+    isNew: boolean,
+    known: readonly ClusterName[],
+  ): Member[] {
     const { selector } = use;
-    const narrowed = [
-      ...selector,
-      ...[...way].flatMap(([trait, value]) => (value === ANY ? [] : [on.equals(trait, value)])),
-    ];
-    const matches = known.flatMap((name) => census.firstMatch(name, narrowed) ?? []);
+    const matches = known.map((name) => census.firstMatch(name, narrowed)).filter(isDefined);
     if (isKnown) {
       const isSeen = (witness: Member): boolean => matches.some(({ cluster }) => cluster === witness.cluster);
       return known.map((name) => witnessOf(way, name)).filter((witness) => !(isSeen(witness) && isKnown(witness)));
@@ -93,7 +122,8 @@ export function unseenIn(census: Census, { isKnown, other }: WitnessOptions): Un
       isNew && rewritten < MOST_REWRITTEN
         ? matches.filter(({ cluster }) => rewriting?.wasNamed(use, cluster, narrowed))
         : [];
-    return (lasting.length > 0 ? known : []).flatMap((name) => {
+    if (lasting.length === 0) return [];
+    return known.flatMap((name) => {
       const [witness, like] = [witnessOf(way, name), lasting.find(({ cluster }) => cluster === name) ?? lasting[0]];
       if (!like || belongsTo(witness, like)) return [];
       rewritten++;
@@ -101,26 +131,31 @@ export function unseenIn(census: Census, { isKnown, other }: WitnessOptions): Un
     });
   }
 
+  function placesOf(cluster: Cluster, ofCluster: Selector, isLocal: boolean): Places {
+    const known = (isLocal ? [cluster] : (reach.get(cluster) ?? []))
+      .filter((each) => on.satisfies(new Map([[on.CLUSTER, ciliumNameOf(each) ?? '']]), ofCluster))
+      .map(({ name }) => name);
+    const named = isLocal ? [] : (on.valuesOf(ofCluster, on.CLUSTER) ?? []);
+    return { known, unknown: named.filter((name) => !taken.has(name)) };
+  }
+
   const witnesses = [...census.resolvers];
   const strangers: [ClusterName, string][] = [];
   for (const cluster of clusters) {
-    for (const uses of groupBy(usesIn(cluster), keyOfUse).values()) {
-      const [asked] = uses;
-      const isNew = uses.some((use) => rewriting?.isNew(use, cluster.name));
-      const ofCluster = asked.selector.filter(({ trait }) => trait === on.CLUSTER);
-      const selector = asked.selector.filter(({ trait }) => trait !== on.CLUSTER);
-      const unknown = asked.isLocal
-        ? []
-        : (on.valuesOf(ofCluster, on.CLUSTER) ?? []).filter((name) => !taken.has(name));
-      const known = (asked.isLocal ? [cluster] : (reach.get(cluster) ?? []))
-        .filter((each) => on.satisfies(new Map([[on.CLUSTER, ciliumNameOf(each) ?? '']]), ofCluster))
-        .map(({ name }) => name);
+    const places = new Map<string, Places>();
+    for (const uses of alikeUsesIn(cluster)) {
+      const { selector: whole, isLocal, role, policy } = uses[0];
+      const isNew = rewriting !== undefined && uses.some((use) => rewriting.isNew(use, cluster.name));
+      const ofCluster = whole.filter(({ trait }) => trait === on.CLUSTER);
+      const selector = ofCluster.length > 0 ? whole.filter(({ trait }) => trait !== on.CLUSTER) : whole;
+      const key = `${isLocal}${ofCluster.length > 0 ? on.keyOf(ofCluster) : ''}`;
+      const { known, unknown } = getOrAdd(places, key, () => placesOf(cluster, ofCluster, isLocal));
       for (const name of unknown) strangers.push([cluster.name, name]);
-      for (const way of waysToSatisfy(selector)) {
-        witnesses.push(
-          ...witnessesFor(way, { ...asked, selector }, isNew, known),
-          ...unknown.map((name) => witnessOf(way, name)),
-        );
+      const only = onlyWayOf(selector);
+      for (const way of only ? [only] : waysToSatisfy(selector)) {
+        const narrowed = only ? selector : narrowedTo(way, selector);
+        witnesses.push(...witnessesFor(way, narrowed, { selector, isLocal, role, policy }, isNew, known));
+        for (const name of unknown) witnesses.push(witnessOf(way, name));
       }
     }
   }

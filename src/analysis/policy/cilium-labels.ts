@@ -2,7 +2,7 @@ import { quote } from '../../diagnostics/wording.js';
 import { unresolvedReference } from '../rules.js';
 import type { Context } from './context.js';
 import type { Field } from './field.js';
-import { ACCOUNT, CLUSTER, NAMESPACE, NAMESPACE_LABEL, POD_LABEL, valuesOf } from './selector.js';
+import { ACCOUNT, CLUSTER, NAMESPACE, NAMESPACE_LABEL, onTrait, POD_LABEL, valuesOf } from './selector.js';
 import type { Requirement, Selector } from './selector.js';
 import type { PodsPeer } from './types.js';
 
@@ -46,13 +46,14 @@ export function ciliumSelector(written: readonly Requirement[]): Selector {
     const label = key.startsWith(NAMESPACE_LABELS)
       ? NAMESPACE_LABEL + key.slice(NAMESPACE_LABELS.length)
       : POD_LABEL + key;
-    return { ...requirement, trait: TRAITS.get(key) ?? label };
+    return onTrait(TRAITS.get(key) ?? label, requirement);
   });
 }
 
 export function checkClusterName(selector: Selector, field: Field, { cilium }: Context): void {
+  if (cilium?.name !== undefined || !selector.some(({ trait }) => trait === CLUSTER)) return;
   const named = selector.flatMap(({ trait, values }) => (trait === CLUSTER ? values : []));
-  if (cilium?.name !== undefined || named.every((name) => name === UNNAMED_CLUSTER)) return;
+  if (named.every((name) => name === UNNAMED_CLUSTER)) return;
   field.remark({
     rule: unresolvedReference,
     says: `names the cluster ${quote(valuesOf(selector, CLUSTER)?.[0] ?? named[0])}, which is taken for another one, as nothing says what this cluster is called.`,

@@ -8,6 +8,7 @@ import { ciliumSelector, podsPeer } from './cilium-labels.js';
 import type { Context } from './context.js';
 import type { Field } from './field.js';
 import { hostPattern } from './host-names.js';
+import { remembering } from './remembering.js';
 import { equals, NAMESPACE, NAMESPACE_LABEL, podsLabelled, satisfies, type Requirement } from './selector.js';
 import type { PeerKind } from './types.js';
 
@@ -78,16 +79,23 @@ export function selectsIngressProxy(written: readonly Requirement[]): boolean {
   return reservedNameOf(written) === 'ingress';
 }
 
-export function hasForeignLabels(written: readonly Requirement[]): boolean {
+function hasForeignLabels(written: readonly Requirement[]): boolean {
   return written.some(({ trait }) => /^(?!k8s:|any:)[^:]*:/.test(trait));
 }
 
-const endpoints: PeerReader = (field, namespace, context) => {
+/** An endpoint selector, as it is written and as it is meant. */
+export const labelsSelected = remembering((field) => {
   const written = field.selector();
-  if (hasForeignLabels(written)) return foreignLabels(field, written);
   const selector = ciliumSelector(written);
+  const namesNamespace = selector.some(({ trait }) => trait.startsWith(NAMESPACE_LABEL));
+  return { written, selector, isForeign: hasForeignLabels(written), namesNamespace };
+});
+
+const endpoints: PeerReader = (field, namespace, context) => {
+  const { written, selector, isForeign, namesNamespace } = labelsSelected(field, context);
+  if (isForeign) return foreignLabels(field, written);
   // Asking anything of the namespace, by name or by label, lifts the confinement to the policy's own.
-  const isConfined = namespace !== undefined && !selector.some(({ trait }) => trait.startsWith(NAMESPACE_LABEL));
+  const isConfined = namespace !== undefined && !namesNamespace;
   return [podsPeer(isConfined ? [equals(NAMESPACE, namespace), ...selector] : selector, field, context)];
 };
 

@@ -8,6 +8,7 @@ import { requestKind, type HttpMatch, type RequestKind } from '../sets/requests.
 import type { Context } from './context.js';
 import { LONGEST_PORT_NAME, type Field } from './field.js';
 import { hostPattern } from './host-names.js';
+import { remembering } from './remembering.js';
 import type { PolicyRule, Ports } from './types.js';
 
 const MOST_PORTS = 40;
@@ -124,13 +125,15 @@ function entryOf(field: Field, { direction, denies }: Side, { cilium }: Context)
   };
 }
 
-/** A rule's `toPorts`. Without any, the rule is for every port. */
-export function ciliumPorts(field: Field, side: Side, context: Context): Ports {
-  const entries = field.list().map((each) => entryOf(each, side, context));
-  const dnsNames = entries.flatMap((each) => each.dnsNames ?? []);
-  return {
-    access: entries.length > 0 ? Access.union(entries.map(({ access }) => access)) : Access.ALL,
-    named: entries.flatMap(({ named }) => named),
-    dnsNames: dnsNames.length > 0 ? dnsNames : undefined,
-  };
+/** Reads the `toPorts` of one section's rules. Without any, a rule is for every port. */
+export function portsReader(side: Side): (field: Field, context: Context) => Ports {
+  return remembering((field, context): Ports => {
+    const entries = field.list().map((each) => entryOf(each, side, context));
+    const dnsNames = entries.flatMap((each) => each.dnsNames ?? []);
+    return {
+      access: entries.length > 0 ? Access.union(entries.map(({ access }) => access)) : Access.ALL,
+      named: entries.flatMap(({ named }) => named),
+      dnsNames: dnsNames.length > 0 ? dnsNames : undefined,
+    };
+  });
 }

@@ -2,7 +2,7 @@ import type { PropPath } from '../../diagnostics/rule.js';
 import { closest, quote } from '../../diagnostics/wording.js';
 import { parseAddress, parseCidr, type Cidr } from '../../net/addresses.js';
 import { isPlainRecord, valueAt } from '../../util/records.js';
-import { labelsAt, textAt } from '../labels.js';
+import { textAt } from '../labels.js';
 import type { Remark } from '../notices.js';
 import { invalidPolicy, unresolvedReference } from '../rules.js';
 import { equals, OPERATORS, type Requirement } from './selector.js';
@@ -37,7 +37,12 @@ export class Field {
 
   /** Made when asked for, since most fields are absent and never named. */
   get path(): PropPath {
-    return this.parent ? [...this.parent.path, this.key] : [];
+    return this.pathWithRoom(0);
+  }
+
+  /** Whether nothing has been remarked so far, anywhere in the policy. */
+  get isUnremarked(): boolean {
+    return this.verdict.remarks.length === 0;
   }
 
   /** Go reads `null` as absent. */
@@ -76,8 +81,11 @@ export class Field {
   /** Checks that this is a mapping with only these keys. The API server drops any other, unless it is asked to be strict. */
   withKeys(known: readonly string[]): this {
     if (!this.isSet) return this;
-    if (!isPlainRecord(this.value)) this.refuse(`is ${quote(this.value)}, not a mapping`, 'Check its indentation.');
-    for (const key of isPlainRecord(this.value) ? Object.keys(this.value) : []) {
+    if (!isPlainRecord(this.value)) {
+      this.refuse(`is ${quote(this.value)}, not a mapping`, 'Check its indentation.');
+      return this;
+    }
+    for (const key of Object.keys(this.value)) {
       if (known.includes(key)) continue;
       const meant = closest(key, known);
       const hint = meant ? `Did you mean ${quote(meant)}?` : `Check its indentation. Here go: ${known.join(', ')}.`;
@@ -149,13 +157,22 @@ export class Field {
   /** A label selector. Its traits are the keys as they are written, for the dialect to interpret. */
   selector(): Requirement[] {
     const labels = this.withKeys(['matchLabels', 'matchExpressions']).at('matchLabels');
-    if (labels.isSet && !isPlainRecord(labels.value)) labels.refuse('is not a mapping', 'Write "key: value" lines.');
-    for (const key of isPlainRecord(labels.value) ? Object.keys(labels.value) : []) labels.at(key).labelValue();
-    const expressions = this.at('matchExpressions').list();
-    return [
-      ...Array.from(labelsAt(labels.value), ([key, value]) => equals(key, value)),
-      ...expressions.flatMap((each) => each.requirement() ?? []),
-    ];
+    const record = isPlainRecord(labels.value) ? labels.value : undefined;
+    if (labels.isSet && !record) labels.refuse('is not a mapping', 'Write "key: value" lines.');
+    const requirements = Object.keys(record ?? {}).map((key) => equals(key, labels.at(key).labelValue()));
+    for (const each of this.at('matchExpressions').list()) {
+      const requirement = each.requirement();
+      if (requirement) requirements.push(requirement);
+    }
+    return requirements;
+  }
+
+  /** One array for the whole path, with `room` places left at its end for the fields below. */
+  private pathWithRoom(room: number): (string | number)[] {
+    if (!this.parent) return new Array<string | number>(room);
+    const path = this.parent.pathWithRoom(room + 1);
+    path[path.length - room - 1] = this.key;
+    return path;
   }
 
   private requirement(): Requirement | undefined {

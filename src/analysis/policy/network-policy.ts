@@ -2,20 +2,31 @@ import { quote } from '../../diagnostics/wording.js';
 import { contains } from '../../net/addresses.js';
 import { PROTOCOLS } from '../../net/ports.js';
 import type { Manifest } from '../input/types.js';
+import { flatMapped } from '../lists.js';
 import { Access } from '../sets/access.js';
 import { checkClusterName, ciliumSelector, podsPeer } from './cilium-labels.js';
 import type { Context } from './context.js';
 import { LONGEST_PORT_NAME, type Field } from './field.js';
-import { equals, NAMESPACE, NAMESPACE_LABEL, POD_LABEL, type Selector } from './selector.js';
-import { DIRECTIONS, type Direction, type Peer, type Policy, type PolicyRule, type Ports } from './types.js';
+import { remembering } from './remembering.js';
+import { equals, NAMESPACE, NAMESPACE_LABEL, onTrait, POD_LABEL, type Selector } from './selector.js';
+import { peerAt, type Direction, type Peer, type PodsPeer, type Policy, type PolicyRule, type Ports } from './types.js';
 
 function prefixed(field: Field, prefix: string): Selector {
-  return field.selector().map((each) => ({ ...each, trait: prefix + each.trait }));
+  return field.selector().map((each) => onTrait(prefix + each.trait, each));
 }
 
-function podSelector(field: Field, { cilium }: Context): Selector {
-  return cilium ? ciliumSelector(field.selector()) : prefixed(field, POD_LABEL);
-}
+const podSelector = remembering((field, { cilium }): Selector =>
+  cilium ? ciliumSelector(field.selector()) : prefixed(field, POD_LABEL),
+);
+
+const namespaceSelector = remembering((field): Selector => prefixed(field, NAMESPACE_LABEL));
+
+/** `own` is the policy's namespace, for a peer that names none. */
+const podsOf = remembering((field, context, own: string | undefined): PodsPeer => {
+  const where =
+    own === undefined ? namespaceSelector(field.at('namespaceSelector'), context) : [equals(NAMESPACE, own)];
+  return podsPeer([...where, ...podSelector(field.at('podSelector'), context)], field, context);
+});
 
 function blockOf(field: Field): Peer[] {
   if (field.holdsVariable()) return [];
@@ -41,8 +52,7 @@ function peersOf(field: Field, namespace: string, context: Context): Peer[] {
     return [];
   }
   if (block.isSet) return blockOf(block);
-  const where = namespaces.isSet ? prefixed(namespaces, NAMESPACE_LABEL) : [equals(NAMESPACE, namespace)];
-  return [{ ...podsPeer([...where, ...podSelector(pods, context)], field, context), field: field.path }];
+  return [peerAt(field.path, podsOf(field, context, namespaces.isSet ? undefined : namespace))];
 }
 
 function portOf(field: Field): Ports {
@@ -72,23 +82,31 @@ function portOf(field: Field): Ports {
   return { access: Access.ports([{ protocol, first: first ?? 1, last: last ?? 65535 }]), named: [] };
 }
 
-/** In this dialect an empty list and an omitted one both mean "any". */
-function ruleOf(field: Field, direction: Direction, namespace: string, context: Context): PolicyRule {
-  const side = direction === 'ingress' ? 'from' : 'to';
-  const peers = field.withKeys([side, 'ports']).at(side).list();
-  const ports = field.at('ports').list().map(portOf);
+const portsOf = remembering((field): Ports => {
+  const ports = field.list().map(portOf);
   return {
-    direction,
-    denies: false,
-    field: field.path,
-    peers:
-      peers.length > 0
-        ? peers.flatMap((each) => peersOf(each, namespace, context))
-        : [{ type: 'anyone', field: field.path }],
     access: ports.length > 0 ? Access.union(ports.map(({ access }) => access)) : Access.ALL,
     named: ports.flatMap(({ named }) => named),
   };
+});
+
+/** In this dialect an empty list and an omitted one both mean "any", of peers and of ports. */
+function ruleOf(field: Field, direction: Direction, namespace: string, context: Context): PolicyRule {
+  const side = direction === 'ingress' ? 'from' : 'to';
+  const listed = field.withKeys([side, 'ports']).at(side).list();
+  const { access, named } = portsOf(field.at('ports'), context);
+  const peers: readonly Peer[] =
+    listed.length > 0
+      ? flatMapped(listed, (each) => peersOf(each, namespace, context))
+      : [{ type: 'anyone', field: field.path }];
+  return { direction, denies: false, field: field.path, peers, access, named };
 }
+
+const typesOf = remembering((field) =>
+  field
+    .list()
+    .map((each) => (each.text() ? each.oneOf(['Ingress', 'Egress']) : each.refuse('names no type', 'Remove it.'))),
+);
 
 export function readNetworkPolicy(manifest: Manifest, body: Field, context: Context): Policy[] {
   const namespace = manifest.namespace ?? 'default';
@@ -99,10 +117,7 @@ export function readNetworkPolicy(manifest: Manifest, body: Field, context: Cont
       .list()
       .map((each) => ruleOf(each, direction, namespace, context));
   const rules = { ingress: written('ingress'), egress: written('egress') };
-  const types = spec
-    .at('policyTypes')
-    .list()
-    .map((each) => (each.text() ? each.oneOf(['Ingress', 'Egress']) : each.refuse('names no type', 'Remove it.')));
+  const types = typesOf(spec.at('policyTypes'), context);
   const isolates =
     types.length > 0
       ? { ingress: types.includes('Ingress'), egress: types.includes('Egress') }
@@ -112,6 +127,6 @@ export function readNetworkPolicy(manifest: Manifest, body: Field, context: Cont
   const subject = [equals(NAMESPACE, namespace), ...podSelector(selector, context)];
   checkClusterName(subject, selector, context);
   // Rules for a direction that policyTypes leaves out have no effect.
-  const inForce = DIRECTIONS.flatMap((direction) => (isolates[direction] ? rules[direction] : []));
+  const inForce = (isolates.ingress ? rules.ingress : []).concat(isolates.egress ? rules.egress : []);
   return [{ manifest, subject, subjectField: selector.path, isolates, rules: inForce }];
 }

@@ -5,17 +5,19 @@ import { readCiliumPolicy } from './cilium.js';
 import type { Context } from './context.js';
 import { Field, type Verdict } from './field.js';
 import { readNetworkPolicy } from './network-policy.js';
-import { withReasons } from './reasons.js';
 import type { Policy } from './types.js';
 
 type Dialect = (manifest: Manifest, body: Field, context: Context) => Policy[];
 
-const DIALECTS = new Map<string, Dialect>([
-  ['networking.k8s.io/NetworkPolicy', readNetworkPolicy],
-  ['extensions/NetworkPolicy', readNetworkPolicy],
-  ['cilium.io/CiliumNetworkPolicy', readCiliumPolicy],
-  ['cilium.io/CiliumClusterwideNetworkPolicy', readCiliumPolicy],
+/** By kind, and then by API group. */
+const DIALECTS = new Map<string, ReadonlyMap<string, Dialect>>([
+  ['NetworkPolicy', new Map(['networking.k8s.io', 'extensions'].map((group) => [group, readNetworkPolicy]))],
+  ['CiliumNetworkPolicy', new Map([['cilium.io', readCiliumPolicy]])],
+  ['CiliumClusterwideNetworkPolicy', new Map([['cilium.io', readCiliumPolicy]])],
 ]);
+
+const BODY_KEYS = ['apiVersion', 'kind', 'metadata', 'spec', 'status'];
+const CILIUM_BODY_KEYS = ['apiVersion', 'kind', 'metadata', 'spec', 'specs', 'status'];
 
 /** Kinds that filter traffic and whose name does not end in NetworkPolicy, by API group. */
 const OTHER_FILTERS = new Map([
@@ -50,7 +52,7 @@ function checkMetadata(metadata: Field, { namespace }: Manifest): void {
 function hintForUnread({ group, kind }: Manifest): string {
   if (!['', 'apps', 'networking.k8s.io'].includes(group)) return 'Judge it by hand.';
   if (kind === 'NetworkPolicy') return 'Write apiVersion: networking.k8s.io/v1.';
-  return DIALECTS.has(`cilium.io/${kind}`) ? 'Write apiVersion: cilium.io/v2.' : 'Judge it by hand.';
+  return DIALECTS.has(kind) ? 'Write apiVersion: cilium.io/v2.' : 'Judge it by hand.';
 }
 
 function filtersTraffic({ group, kind }: Manifest): boolean {
@@ -59,11 +61,11 @@ function filtersTraffic({ group, kind }: Manifest): boolean {
 
 /** What one object says about traffic. Any other object than a policy gives nothing. */
 export function readPolicies(manifest: Manifest, context: Context): { policies: Policy[]; remarks: Remark[] } {
-  const read = DIALECTS.get(`${manifest.group}/${manifest.kind}`);
+  const read = DIALECTS.get(manifest.kind)?.get(manifest.group);
   if (!read) {
+    if (!filtersTraffic(manifest)) return { policies: [], remarks: [] };
     const says = `(${manifest.group || 'no API group'}) is a kind of policy that is not read, so the real flows may be more or fewer.`;
-    const remarks = filtersTraffic(manifest) ? [{ rule: unsupportedPolicy, says, hint: hintForUnread(manifest) }] : [];
-    return { policies: [], remarks };
+    return { policies: [], remarks: [{ rule: unsupportedPolicy, says, hint: hintForUnread(manifest) }] };
   }
   if (read === readCiliumPolicy && !context.cilium) {
     const says = 'is left out, as the cluster does not run Cilium.';
@@ -71,9 +73,10 @@ export function readPolicies(manifest: Manifest, context: Context): { policies: 
   }
   const verdict: Verdict = { remarks: [], isRefused: false };
   const body = new Field(manifest.body, verdict);
-  body.withKeys(['apiVersion', 'kind', 'metadata', 'spec', ...(read === readCiliumPolicy ? ['specs'] : []), 'status']);
+  body.withKeys(read === readCiliumPolicy ? CILIUM_BODY_KEYS : BODY_KEYS);
   checkMetadata(body.at('metadata'), manifest);
   const policies = read(manifest, body, context);
+  if (body.isUnremarked) return { policies, remarks: [] };
   const remarks = [...new Map(verdict.remarks.map((each) => [each.says, each])).values()];
-  return { policies: verdict.isRefused ? [] : policies.map(withReasons), remarks };
+  return { policies: verdict.isRefused ? [] : policies, remarks };
 }

@@ -26,8 +26,14 @@ export function equals(trait: string, value: string): Requirement {
   return { trait, operator: 'In', values: [value] };
 }
 
+export function onTrait(trait: string, { operator, values }: Requirement): Requirement {
+  return { trait, operator, values };
+}
+
 export function podsLabelled(namespace: string, labels: LabelMap): Selector {
-  return [equals(NAMESPACE, namespace), ...Array.from(labels, ([key, value]) => equals(POD_LABEL + key, value))];
+  const selector = [equals(NAMESPACE, namespace)];
+  for (const [key, value] of labels) selector.push(equals(POD_LABEL + key, value));
+  return selector;
 }
 
 export function isPositive({ operator }: Requirement): boolean {
@@ -59,8 +65,19 @@ export function valuesOf(selector: Selector, trait: string): string[] | undefine
   return listed?.values.filter((value) => satisfies(new Map([[trait, value]]), own));
 }
 
+const KEYS = new WeakMap<Selector, string>();
+
+/** Equal for equal selectors, and for no others: each text follows its length. */
 export function keyOf(selector: Selector): string {
-  return JSON.stringify(selector.map(({ trait, operator, values }) => [trait, operator, values]));
+  let key = KEYS.get(selector);
+  if (key !== undefined) return key;
+  key = '';
+  for (const { trait, operator, values } of selector) {
+    key += `${operator}${trait.length}:${trait}`;
+    for (const value of values) key += `${value.length}:${value}`;
+  }
+  KEYS.set(selector, key);
+  return key;
 }
 
 /** As `kubectl --selector` takes it. */

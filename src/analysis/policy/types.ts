@@ -33,6 +33,13 @@ export type PeerKind =
 
 export type Peer = PeerKind & { readonly field: PropPath };
 
+export function peerAt(field: PropPath, peer: PeerKind): Peer {
+  // Spelt out for the kind that a large fleet has by the thousand, since spreading is several times slower.
+  return peer.type === 'pods'
+    ? { type: 'pods', selector: peer.selector, isLocal: peer.isLocal, field }
+    : { ...peer, field };
+}
+
 /** Stands for a different number in each pod that it leads to. */
 export interface NamedPort {
   readonly name: string;
@@ -52,7 +59,6 @@ export interface PolicyRule extends Ports {
   readonly denies: boolean;
   readonly peers: readonly Peer[];
   readonly field: PropPath;
-  readonly reason?: string;
 }
 
 /** A NetworkPolicy, or one `spec` of a Cilium policy. */
@@ -65,4 +71,5 @@ export interface Policy {
   readonly subjectField: PropPath;
   readonly isolates: Readonly<Record<Direction, boolean>>;
   readonly rules: readonly PolicyRule[];
+  readonly description?: string;
 }

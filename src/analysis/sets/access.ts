@@ -10,6 +10,9 @@ type Limit = readonly [kind: RequestKind, ports: IdSet];
 
 const INTERNED = new Map<string, Access>();
 
+/** Those of one port, by its place on the line. */
+const SINGLE_PORTS = new Map<number, Access>();
+
 function rangesIn(ports: IdSet): PortRange[] {
   return ports.runs().map(([start, end]) => ({
     protocol: PROTOCOLS[Math.floor(start / SPAN)] ?? 'TCP',
@@ -65,6 +68,11 @@ export class Access {
   }
 
   static ports(ranges: readonly PortRange[]): Access {
+    const only = ranges.length === 1 ? ranges[0] : undefined;
+    if (only && only.first === only.last) {
+      const place = PROTOCOLS.indexOf(only.protocol) * SPAN + only.first;
+      return getOrAdd(SINGLE_PORTS, place, () => Access.of(IdSet.range(place, place + 1), []));
+    }
     const sets = ranges.map(({ protocol, first, last }) => {
       const base = PROTOCOLS.indexOf(protocol) * SPAN;
       return IdSet.range(base + first, base + last + 1);

@@ -6,6 +6,9 @@ const MANY_RUNS = 32;
 /** A set with more runs than this is not copied to take a few members out of it. */
 const VERY_MANY_RUNS = 256;
 
+/** Up to this many operands, looking for repeated ones costs more than it saves. */
+const FEW_SETS = 8;
+
 type Memo = WeakMap<IdSet, WeakMap<IdSet, IdSet>>;
 const [INTERSECTIONS, DIFFERENCES]: [Memo, Memo] = [new WeakMap(), new WeakMap()];
 
@@ -22,6 +25,20 @@ function append(edges: number[], start: number, end: number): void {
   const last = edges.length - 1;
   if (last > 0 && (edges[last] ?? 0) >= start) edges[last] = Math.max(edges[last] ?? 0, end);
   else edges.push(start, end);
+}
+
+/** Sorts in place. The lists here are mostly short or in order already, and `sort` is slow to start. */
+function sortNumbers(numbers: number[]): void {
+  for (let index = 1; index < numbers.length; index++) {
+    const number = numbers[index] ?? 0;
+    let place = index;
+    for (; place > 0 && (numbers[place - 1] ?? 0) > number; place--) numbers[place] = numbers[place - 1] ?? 0;
+    numbers[place] = number;
+    if (index - place > MANY_RUNS)
+      return Int32Array.from(numbers)
+        .sort()
+        .forEach((each, at) => (numbers[at] = each));
+  }
 }
 
 /**
@@ -52,17 +69,31 @@ export class IdSet {
 
   static of(ids: Iterable<number>): IdSet {
     const edges: number[] = [];
-    for (const id of [...ids].sort((a, b) => a - b)) append(edges, id, id + 1);
-    return new IdSet(edges);
+    const sorted = [...ids];
+    sortNumbers(sorted);
+    for (const id of sorted) append(edges, id, id + 1);
+    return IdSet.trimmed(edges);
   }
 
   static union(sets: readonly IdSet[]): IdSet {
-    const distinct = [...new Set(sets)].filter((set) => !set.isEmpty);
-    if (distinct.length < 2) return distinct[0] ?? IdSet.EMPTY;
+    const first = sets.find((set) => !set.isEmpty) ?? IdSet.EMPTY;
+    if (sets.every((set) => set === first || set.isEmpty)) return first;
+    // Which start goes with which end makes no difference to what the runs cover, so the two are sorted apart.
+    const starts: number[] = [];
+    const ends: number[] = [];
+    for (const { edges } of sets.length > FEW_SETS ? new Set(sets) : sets) {
+      for (let index = 0; index < edges.length; index++) (index % 2 === 0 ? starts : ends).push(edges[index] ?? 0);
+    }
+    sortNumbers(starts);
+    sortNumbers(ends);
     const edges: number[] = [];
-    const runs = distinct.flatMap((set) => set.runs()).sort((a, b) => a[0] - b[0]);
-    for (const [start, end] of runs) append(edges, start, end);
-    return new IdSet(edges);
+    starts.forEach((start, index) => append(edges, start, ends[index] ?? start));
+    return IdSet.trimmed(edges);
+  }
+
+  /** A list that has grown holds room for many more numbers, and most sets are small and kept. */
+  private static trimmed(edges: readonly number[]): IdSet {
+    return new IdSet(edges.slice());
   }
 
   get isEmpty(): boolean {
@@ -115,6 +146,13 @@ export class IdSet {
     return this.edgesUpTo(id) % 2 === 1;
   }
 
+  /** A quick test, which may miss that two fragmented sets are equal. */
+  isPlainly(other: IdSet): boolean {
+    if (this === other) return true;
+    if (this.runCount !== other.runCount || this.isFragmented) return false;
+    return this.edges.every((edge, index) => edge === other.edge(index));
+  }
+
   overlaps(other: IdSet): boolean {
     return !this.intersect(other).isEmpty;
   }
@@ -123,7 +161,8 @@ export class IdSet {
     if (this === other) return this;
     if (other.outline !== other) return other.intersect(this);
     if (this.liesApartFrom(other)) return IdSet.EMPTY;
-    const [few, many] = this.runCount <= other.runCount ? [this, other] : [other, this];
+    const few = this.runCount <= other.runCount ? this : other;
+    const many = few === this ? other : this;
     if (few.encloses(many)) return many;
     if (many.encloses(few)) return few;
     const compute = (): IdSet => few.select(many, true);
@@ -163,7 +202,8 @@ export class IdSet {
 
   /** How many edges are at or below `id`. It is odd inside a run. */
   private edgesUpTo(id: number): number {
-    let [low, high] = [0, this.edges.length];
+    let low = 0;
+    let high = this.edges.length;
     while (low < high) {
       const middle = (low + high) >>> 1;
       if (this.edge(middle) <= id) low = middle + 1;
@@ -184,7 +224,7 @@ export class IdSet {
         start = stop;
       }
     }
-    const result = new IdSet(edges);
+    const result = IdSet.trimmed(edges);
     return result.size === this.size ? this : result;
   }
 }

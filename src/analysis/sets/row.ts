@@ -1,4 +1,5 @@
 import { groupBy } from '../../util/collections.js';
+import { flatMapped } from '../lists.js';
 import { Access } from './access.js';
 import { IdSet } from './id-set.js';
 import { overlapping } from './overlapping.js';
@@ -30,21 +31,40 @@ export function rowOf(peers: IdSet, access: Access): Row {
 /** How many fragmented sets of one access stay apart. Many rows share them, and a union would copy them for each. */
 const MOST_SHARED_SETS = 8;
 
+/** Up to this many terms are quicker to compare one by one than to look up. */
+const FEW_TERMS = 12;
+
+function byAccess(terms: Row): readonly (readonly [Term, ...Term[]])[] {
+  if (terms.length > FEW_TERMS) return [...groupBy(terms, ({ access }) => access).values()];
+  const groups: [Term, ...Term[]][] = [];
+  for (const term of terms) {
+    const group = groups.find((each) => each[0].access === term.access);
+    if (group) group.push(term);
+    else groups.push([term]);
+  }
+  return groups;
+}
+
+function joined(group: readonly [Term, ...Term[]]): Row {
+  if (group.length === 1) return group;
+  const { access } = group[0];
+  const sets = group.map(({ peers }) => peers);
+  if (!sets.some((set) => set.isFragmented)) return rowOf(IdSet.union(sets), access);
+  const fragmented = [...new Set(sets)].filter((set) => set.isFragmented);
+  const shared = fragmented.length <= MOST_SHARED_SETS ? fragmented : [];
+  const rest = IdSet.union(sets.filter((set) => !shared.includes(set)));
+  return flatMapped([...shared, rest], (peers) => rowOf(peers, access));
+}
+
 /** The same row with the terms of equal access joined. */
 export function compact(terms: Row): Row {
   if (terms.length < 2) return terms;
-  return [...groupBy(terms, ({ access }) => access)].flatMap(([access, group]) => {
-    if (group.length === 1) return group;
-    const sets = [...new Set(group.map(({ peers }) => peers))];
-    const fragmented = sets.filter((set) => set.isFragmented);
-    const shared = fragmented.length <= MOST_SHARED_SETS ? fragmented : [];
-    const joined = IdSet.union(sets.filter((set) => !shared.includes(set)));
-    return [...shared, joined].flatMap((peers) => rowOf(peers, access));
-  });
+  const groups = byAccess(terms);
+  return groups.length === terms.length ? terms : flatMapped(groups, joined);
 }
 
 export function restrict(row: Row, peers: IdSet): Row {
-  return overlapping(row, peers).flatMap((term) => {
+  return flatMapped(overlapping(row, peers), (term) => {
     const kept = term.peers.intersect(peers);
     return kept === term.peers ? [term] : rowOf(kept, term.access);
   });
@@ -53,8 +73,8 @@ export function restrict(row: Row, peers: IdSet): Row {
 export function intersectRows(a: Row, b: Row): Row {
   const [short, long] = a.length <= b.length ? [a, b] : [b, a];
   return compact(
-    short.flatMap((one) =>
-      overlapping(long, one.peers).flatMap((other) =>
+    flatMapped(short, (one) =>
+      flatMapped(overlapping(long, one.peers), (other) =>
         rowOf(one.peers.intersect(other.peers), one.access.intersect(other.access)),
       ),
     ),
@@ -67,14 +87,20 @@ function cut(term: Term, { peers, access }: Term): Row {
   return left === term.access ? [term] : [...rowOf(term.peers.subtract(peers), term.access), ...rowOf(common, left)];
 }
 
+function isPlainly(a: Term, b: Term): boolean {
+  return a.access === b.access && a.peers.isPlainly(b.peers);
+}
+
 export function subtractRows(row: Row, cuts: Row): Row {
   if (row.length === 0 || cuts.length === 0) return row;
   return compact(
-    row.flatMap((term) => {
+    flatMapped(row, (term) => {
+      // Rows that are compared are nearly always alike.
+      if (cuts.length <= FEW_TERMS && cuts.some((each) => isPlainly(each, term))) return NO_ROW;
       let pieces: Row = [term];
       // The widest first, since punching small holes in a set that is about to vanish is wasted work.
       for (const each of overlapping(cuts, term.peers).sort((a, b) => b.peers.size - a.peers.size)) {
-        pieces = pieces.flatMap((piece) => cut(piece, each));
+        pieces = flatMapped(pieces, (piece) => cut(piece, each));
         if (pieces.length === 0) break;
       }
       return pieces;
