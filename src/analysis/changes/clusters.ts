@@ -24,10 +24,20 @@ export interface ClusterChange {
 /** Something that a live cluster keeps when it is renamed. Undefined where its files do not say. */
 export type Fingerprint = (cluster: ClusterManifests) => string | undefined;
 
+function isUnchanged(old: Manifest | undefined, manifest: Manifest | undefined): boolean {
+  return old !== undefined && old.body === manifest?.body && old.name === manifest.name;
+}
+
 export function pairObjects(before: readonly Manifest[], after: readonly Manifest[]): ObjectPair[] {
-  const left = new Map(before.map((manifest) => [objectKey(manifest), manifest]));
+  // Both sides list their objects in the same order, so most pair up at the two ends without a key.
+  let [head, tail] = [0, 0];
+  const most = Math.min(before.length, after.length);
+  while (isUnchanged(before[head], after[head])) head++;
+  while (head + tail < most && isUnchanged(before.at(-1 - tail), after.at(-1 - tail))) tail++;
+
+  const left = new Map(before.slice(head, before.length - tail).map((manifest) => [objectKey(manifest), manifest]));
   const pairs: ObjectPair[] = [];
-  for (const manifest of after) {
+  for (const manifest of after.slice(head, after.length - tail)) {
     const key = objectKey(manifest);
     const old = left.get(key);
     left.delete(key);

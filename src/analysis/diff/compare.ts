@@ -23,6 +23,7 @@ import { isolationChanges, type IsolationChange } from './isolation.js';
 import { withLastingPods } from './lasting-pods.js';
 import type { Version } from './change.js';
 import { outagesOf, type Outage } from './rollout.js';
+import { settledClusters } from './settled.js';
 import { unevaluatedIn, unreadChanges } from './unread.js';
 
 /** The flows that only one side has. */
@@ -97,7 +98,9 @@ export function reasonsFor({ enforcement }: Shift, from: IdSet, to: IdSet, acces
 }
 
 export function compareFleets(base: Fleet, head: Fleet, detectors: readonly RiskDetector[]): Difference {
-  const universe = new Universe([withLastingPods(base, head), withLastingPods(head, base)]);
+  const universe = new Universe([withLastingPods(base, head), withLastingPods(head, base)], {
+    ignored: settledClusters(base, head),
+  });
   const versionOf = (index: number): Version => {
     const enforcement = new Enforcement(universe, universe.population(index));
     return { enforcement, flows: byWorkload(connectivityOf(enforcement), universe) };

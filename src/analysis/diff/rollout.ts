@@ -26,6 +26,8 @@ export interface Outage {
 }
 
 function isRelabelled({ cluster, members }: Slot, populations: readonly Population[]): boolean {
+  const [earlier, later] = populations.map((each) => each.clusterNamed(cluster)?.source);
+  if (earlier === later && members[0]?.pod === members[1]?.pod) return false;
   const [old, current] = members.map(
     (member, index) => member && traitsOf(member, populations[index]?.clusterNamed(cluster)),
   );

@@ -11,6 +11,7 @@ import type { Change } from './change.js';
 /** What lies behind the Service ports that lose their number, or in a mesh their name, and keep their target. */
 function changedPorts(old: Population, current: Population, part: 'port' | 'name'): Row {
   const rows = current.fleet.clusters.flatMap(({ name: cluster, services }) => {
+    if (old.clusterNamed(cluster)?.services === services) return [];
     const earlier = new Map(
       old.clusterNamed(cluster)?.services.map((each) => [`${each.namespace}/${each.name}`, each]),
     );

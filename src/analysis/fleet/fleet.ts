@@ -6,6 +6,7 @@ import { UNNAMED_CLUSTER } from '../policy/cilium-labels.js';
 import { unsupportedPolicy } from '../rules.js';
 import { readCluster, type Cluster } from './cluster.js';
 import { clashOf, sharesBroker, submarinerRemarks } from './submariner.js';
+import { unchangedIn } from './unchanged.js';
 
 /** A snapshot, read. */
 export interface Fleet {
@@ -59,9 +60,13 @@ function clusterSetNotices(cluster: Cluster, clusters: readonly Cluster[]): Noti
   return [...submarinerRemarks(own), ...clashes].map((remark) => noticeOn(own.origin, cluster.name, remark));
 }
 
-export function readFleet(snapshot: Snapshot, assumptions: Assumptions = {}): Fleet {
+/** `like` is a fleet that was read under the same assumptions. The clusters that it has unchanged are shared with it. */
+export function readFleet(snapshot: Snapshot, assumptions: Assumptions = {}, like?: Fleet): Fleet {
   const { isGenerated } = snapshot;
-  const clusters = snapshot.clusters.map((each) => readCluster(each, isGenerated ? {} : assumptions, isGenerated));
+  const alike = like?.snapshot.isGenerated === isGenerated ? like.clusters : [];
+  const clusters = snapshot.clusters.map(
+    (each) => unchangedIn(alike, each) ?? readCluster(each, isGenerated ? {} : assumptions, isGenerated),
+  );
   const isMeshed = (a: Cluster, b: Cluster): boolean =>
     a === b || (connects(a, b, snapshot) && connects(b, a, snapshot));
   return {

@@ -1,5 +1,7 @@
 import { getOrAdd, groupBy } from '../../util/collections.js';
 import type { ClusterName } from '../peers/members.js';
+import type { Population } from '../peers/population.js';
+import type { Slot } from '../peers/slots.js';
 import type { IdSet } from '../sets/id-set.js';
 import { compact, intersectRows, NO_ROW, restrict, type Row } from '../sets/row.js';
 import { effectOf, passing, type Effect, type Enforcement } from './enforcement.js';
@@ -65,8 +67,10 @@ export function connectivityOf(callers: Enforcement, callees: Enforcement = call
     );
   }
 
+  const isListed = ({ id, cluster }: Slot, { all }: Population): boolean =>
+    all.has(id) && !universe.ignored.has(cluster);
   return {
-    outbound: universe.slots.map(({ id }) => (population.all.has(id) ? outboundOf(id) : NO_ROW)),
-    inbound: universe.slots.map(({ id }) => (callees.population.all.has(id) ? inboundOf(id) : NO_ROW)),
+    outbound: universe.slots.map((slot) => (isListed(slot, population) ? outboundOf(slot.id) : NO_ROW)),
+    inbound: universe.slots.map((slot) => (isListed(slot, callees.population) ? inboundOf(slot.id) : NO_ROW)),
   };
 }

@@ -54,7 +54,7 @@ export class Enforcement {
     readonly population: Population,
     private readonly peers: Population = population,
   ) {
-    const { clusters } = population.fleet;
+    const clusters = population.fleet.clusters.filter(({ name }) => !universe.ignored.has(name));
     this.grants = flatMapped(clusters, (cluster) =>
       grantsIn(cluster, { subjects: population, peers, outside: universe.outside }),
     );

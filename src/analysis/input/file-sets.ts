@@ -6,7 +6,7 @@ import { isWanted } from './walk.js';
 
 export { diskFiles, stdinFiles } from './disk-files.js';
 export { UnreadableFile, UnreadableInput } from './errors.js';
-export { gitFiles } from './git-files.js';
+export { gitFiles, type Blobs } from './git-files.js';
 export { isGitRef } from './git-refs.js';
 
 /** A tree that is not written yet. Positions point to where it will be, below `root`. */

@@ -1,6 +1,8 @@
 import fs from 'node:fs';
 import { basename, dirname, isAbsolute, join, posix, relative, sep } from 'node:path';
 import { Git } from '../../tree/git.js';
+import { isDefined, sum } from '../../util/collections.js';
+import { decodeText } from './decode.js';
 import { UnreadableFile, UnreadableInput } from './errors.js';
 import { resolveCommit, withGit } from './git-refs.js';
 import { GitTree } from './git-tree.js';
@@ -28,21 +30,36 @@ function pathFromTop(git: Git, folder: string): string {
   return path === '.' ? '' : path;
 }
 
+interface Blob {
+  readonly size: number;
+  /** Undefined beyond the limit. It becomes text when first read, and every path that has it then gets that one string. */
+  content: Buffer | string | undefined;
+}
+
+/** What has been taken from git, by id. Two commits that share one take each file that they have in common once. */
+export type Blobs = Map<string, Blob>;
+
 /** Sizes come first, so that a file beyond the limit is never loaded. */
-function readerOf(git: Git, ids: ReadonlyMap<string, string | undefined>, label: string): FileSet['read'] {
-  const sizes = git.sizes([...new Set(ids.values())].filter((id) => id !== undefined));
-  const wanted = [...sizes].filter(([, size]) => size <= MAX_FILE_BYTES);
-  if (wanted.reduce((total, [, size]) => total + size, 0) > MAX_COMMIT_BYTES) {
+function readerOf(
+  git: Git,
+  ids: ReadonlyMap<string, string | undefined>,
+  label: string,
+  blobs: Blobs,
+): FileSet['read'] {
+  const own = [...new Set(ids.values())].filter(isDefined);
+  const sizes = git.sizes(own.filter((id) => !blobs.has(id)));
+  const loaded = own.map((id) => sizes.get(id) ?? blobs.get(id)?.size ?? 0).filter((size) => size <= MAX_FILE_BYTES);
+  if (sum(loaded) > MAX_COMMIT_BYTES) {
     const message = `The YAML and JSON files of ${label} exceed the limit of ${inMib(MAX_COMMIT_BYTES)}.`;
     throw new UnreadableInput(message, 'Name the folder that holds the manifests, or use --exclude.');
   }
-  const contents = git.contents(wanted.map(([id]) => id));
+  const contents = git.contents([...sizes.keys()].filter((id) => (sizes.get(id) ?? 0) <= MAX_FILE_BYTES));
+  for (const [id, size] of sizes) blobs.set(id, { size, content: contents.get(id) });
   return (path) => {
-    const id = ids.get(path) ?? '';
-    checkFileSize(sizes.get(id) ?? 0);
-    const content = contents.get(id);
-    if (!content) throw new UnreadableFile('is not in the commit.', 'Commit it.');
-    return content;
+    const blob = blobs.get(ids.get(path) ?? '');
+    checkFileSize(blob?.size ?? 0);
+    if (blob?.content === undefined) throw new UnreadableFile('is not in the commit.', 'Commit it.');
+    return typeof blob.content === 'string' ? blob.content : (blob.content = decodeText(blob.content));
   };
 }
 
@@ -50,7 +67,13 @@ function readerOf(git: Git, ids: ReadonlyMap<string, string | undefined>, label:
  * A folder or a file as a commit has it. `folder` starts at `cwd`. One that the commit lacks is empty, because the
  * base of the pull request that adds a tree has none.
  */
-export function gitFiles(ref: string, folder: string, cwd: string, exclude: readonly string[] = []): FileSet {
+export function gitFiles(
+  ref: string,
+  folder: string,
+  cwd: string,
+  exclude: readonly string[] = [],
+  blobs: Blobs = new Map(),
+): FileSet {
   return withGit(ref, () => {
     const git = new Git(cwd);
     const path = pathFromTop(git, folder);
@@ -59,11 +82,11 @@ export function gitFiles(ref: string, folder: string, cwd: string, exclude: read
     if (root?.type === 'gap') throw new UnreadableInput(`${label} ${root.gap.says}`, 'Compare two folders instead.');
     if (root?.type === 'file') {
       const name = posix.basename(path);
-      const read = readerOf(git, new Map([[name, tree.idOf(root.real)]]), label);
+      const read = readerOf(git, new Map([[name, tree.idOf(root.real)]]), label, blobs);
       return { label, paths: [name], isSingleFile: true, read, locate: () => label };
     }
     const { realPaths, ...listing } = walk(root?.type === 'folder' ? root.real : `/${path}`, tree.list, label, exclude);
-    const read = readerOf(git, new Map([...realPaths].map(([file, real]) => [file, tree.idOf(real)])), label);
+    const read = readerOf(git, new Map([...realPaths].map(([file, real]) => [file, tree.idOf(real)])), label, blobs);
     return { label, ...listing, isSingleFile: false, read, locate: (file) => `${ref}:${posix.join(path, file)}` };
   });
 }

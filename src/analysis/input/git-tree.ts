@@ -65,8 +65,13 @@ export class GitTree {
     return { type: this.folders.has(real) ? 'folder' : 'file', real };
   }
 
-  readonly list: ListFolder = (real) =>
-    [...(this.folders.get(real) ?? [])].map(
-      (name) => [name, this.find(`${real}/${name}`) ?? brokenLink(name)] as const,
-    );
+  readonly list: ListFolder = (real) => {
+    const above = real === '/' ? '' : `${real.slice(1)}/`;
+    return Array.from(this.folders.get(real) ?? [], (name): [string, Target] => {
+      const path = above + name;
+      // `real` holds no link, so a plain file in it needs no search from the top.
+      if (this.entries.get(path)?.type === 'file') return [name, { type: 'file', real: `/${path}` }];
+      return [name, this.find(path) ?? brokenLink(name)];
+    });
+  };
 }

@@ -41,7 +41,11 @@ export function fieldsSet(record: unknown, fields: readonly string[] = TRANSFORM
   });
 }
 
+/** It needs no normalising, which is slow. */
+const FILE_NAME = /^\w[\w.-]*$/;
+
 function beside({ path }: Document, written: string): string {
+  if (FILE_NAME.test(written)) return path.slice(0, path.lastIndexOf('/') + 1) + written;
   return posix.join(posix.dirname(path), written).replace(/\/$/, '');
 }
 

@@ -22,7 +22,8 @@ export interface Listing extends Required<Pick<FileSet, 'paths' | 'gaps' | 'isEx
 }
 
 export function isWanted(path: string): boolean {
-  if (`/${path}`.includes(`/${RECORDS_FOLDER}/`)) return [FORMAT_FILE, FACTS_FILE].some((file) => path.endsWith(file));
+  if (path.includes(RECORDS_FOLDER) && `/${path}`.includes(`/${RECORDS_FOLDER}/`))
+    return [FORMAT_FILE, FACTS_FILE].some((file) => path.endsWith(file));
   return /\.(?:ya?ml|json)$/i.test(path) || posix.basename(path) === 'Kustomization';
 }
 

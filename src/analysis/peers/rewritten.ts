@@ -1,6 +1,6 @@
-import { getOrAdd, groupBy } from '../../util/collections.js';
+import { getOrAdd } from '../../util/collections.js';
 import type { Cluster } from '../fleet/cluster.js';
-import { flatMapped, lazily } from '../lists.js';
+import { flatMapped } from '../lists.js';
 import { isAboutPod, keyOf, type Selector } from '../policy/selector.js';
 import type { Policy } from '../policy/types.js';
 import type { IdSet } from '../sets/id-set.js';
@@ -67,19 +67,24 @@ export function rewritingOf(own: Census, other: Census): Rewriting {
   }
   // A rule for a whole namespace names every pod in it, and is no earlier wording of a rule for some.
   const sortOf = ({ role, selector }: Use): string => `${role} ${selector.some(isAboutPod)}`;
-  const bySort = lazily(() => groupBy(flatMapped(other.fleet.clusters, usesIn), sortOf));
+  const namedBy = (clusters: readonly Cluster[], sort: string): IdSet => {
+    const uses = flatMapped(clusters, usesIn).filter((use) => sortOf(use) === sort);
+    return other.matchingAny(uses.map(({ selector }) => selector));
+  };
   const named = new Map<string, IdSet>();
   return {
     isNew: (use, cluster) => !otherBodies.has(use.policy.manifest.body) && !kept.has(`${cluster} ${keyOfUse(use)}`),
     wasNamed: (use, cluster, narrowed) => {
-      const pods = getOrAdd(named, sortOf(use), () =>
-        other.matchingAny(
-          bySort()
-            .get(sortOf(use))
-            ?.map(({ selector }) => selector) ?? [],
-        ),
-      );
-      return other.matching(cluster, narrowed).overlaps(pods);
+      const matches = other.matching(cluster, narrowed);
+      if (matches.isEmpty) return false;
+      // Nearly always a selector of the same cluster names them, and the others need not be looked up.
+      const near = other.fleet.clusters.filter(({ name }) => name === cluster);
+      return [near, other.fleet.clusters].some((clusters, scope) => {
+        const pods = getOrAdd(named, `${sortOf(use)} ${scope === 0 ? `in ${cluster}` : 'anywhere'}`, () =>
+          namedBy(clusters, sortOf(use)),
+        );
+        return matches.overlaps(pods);
+      });
     },
   };
 }

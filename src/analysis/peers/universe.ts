@@ -13,6 +13,8 @@ export interface UniverseOptions {
   /** Addresses, names and entities to tell apart, besides those that policies name. */
   readonly peers?: readonly PeerKind[];
   readonly isKnown?: IsKnown;
+  /** Clusters whose flows nobody will ask for. Their pods are numbered, and their policies are held against none. */
+  readonly ignored?: ReadonlySet<ClusterName>;
 }
 
 function setsBy<Key>(slots: readonly Slot[], keyOf: (slot: Slot) => Key): Map<Key, IdSet> {
@@ -27,14 +29,16 @@ export class Universe {
   readonly shown: IdSet;
   readonly outside: Outside;
   readonly populations: readonly Population[];
+  readonly ignored: ReadonlySet<ClusterName>;
   private readonly zones: ReadonlyMap<Zone, IdSet>;
   private readonly clusters: ReadonlyMap<ClusterName, IdSet>;
   private readonly namespaces: ReadonlyMap<string, IdSet>;
 
-  constructor(fleets: readonly Fleet[], { peers = [], isKnown }: UniverseOptions = {}) {
+  constructor(fleets: readonly Fleet[], { peers = [], isKnown, ignored = new Set() }: UniverseOptions = {}) {
+    this.ignored = ignored;
     const censuses = fleets.map((fleet) => new Census(fleet));
     const unseen = censuses.map((census) =>
-      unseenIn(census, { isKnown, other: censuses.find((each) => each !== census) }),
+      unseenIn(census, { isKnown, ignored, other: censuses.find((each) => each !== census) }),
     );
     const strangers = unseen.flatMap((each) => each.strangers);
     this.slots = slotsOf(fleets, unseen);

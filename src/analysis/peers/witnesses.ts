@@ -93,11 +93,12 @@ function belongsTo(witness: Member, { cluster, pod }: Member): boolean {
 
 export interface WitnessOptions {
   readonly isKnown?: IsKnown;
+  readonly ignored: ReadonlySet<ClusterName>;
   /** The fleet that this one is compared with. */
   readonly other?: Census;
 }
 
-export function unseenIn(census: Census, { isKnown, other }: WitnessOptions): Unseen {
+export function unseenIn(census: Census, { isKnown, ignored, other }: WitnessOptions): Unseen {
   const { clusters, reach } = census.fleet;
   const taken = new Set(clusters.flatMap((cluster) => [cluster.name, ciliumNameOf(cluster)]));
   const rewriting = other && rewritingOf(census, other);
@@ -141,7 +142,7 @@ export function unseenIn(census: Census, { isKnown, other }: WitnessOptions): Un
 
   const witnesses = [...census.resolvers];
   const strangers: [ClusterName, string][] = [];
-  for (const cluster of clusters) {
+  for (const cluster of clusters.filter(({ name }) => !ignored.has(name))) {
     const places = new Map<string, Places>();
     for (const uses of alikeUsesIn(cluster)) {
       const { selector: whole, isLocal, role, policy } = uses[0];

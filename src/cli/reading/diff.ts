@@ -3,7 +3,7 @@ import { resolve } from 'node:path';
 import { ciliumSetupOf } from '../../analysis/cilium-setup.js';
 import { compareFleets, type Difference } from '../../analysis/diff/compare.js';
 import { Listing } from '../../analysis/flows/listing.js';
-import { gitFiles, isGitRef, UnreadableInput } from '../../analysis/input/file-sets.js';
+import { gitFiles, isGitRef, UnreadableInput, type Blobs } from '../../analysis/input/file-sets.js';
 import { withGit } from '../../analysis/input/git-refs.js';
 import { ParseCache, readSnapshot } from '../../analysis/input/snapshot.js';
 import type { FileSet } from '../../analysis/input/types.js';
@@ -29,7 +29,7 @@ function isOnDisk(side: string, cwd: string): boolean {
 }
 
 /** A side is a path if there is one, and otherwise `REF` or `REF:PATH`. */
-function filesOf(side: string, folder: string, cwd: string, options: DiffOptions): FileSet {
+function filesOf(side: string, folder: string, cwd: string, options: DiffOptions, blobs: Blobs): FileSet {
   const isMeantAsPath = side === DEFAULT_FOLDER || /^(\.{0,2}[\\/]|[A-Za-z]:[\\/])/.test(side);
   if (isOnDisk(side, cwd) || (isMeantAsPath && !isGitRef(side, cwd))) return filesAt(side, cwd, options);
   const [, ref = side, path] = /^([^:]+):(.*)$/s.exec(side) ?? [];
@@ -47,6 +47,7 @@ function filesOf(side: string, folder: string, cwd: string, options: DiffOptions
       path === undefined ? folder : path || '.',
       isFromTop ? withGit(ref, () => new Git(cwd).top()) : cwd,
       options.exclude,
+      blobs,
     );
   } catch (error) {
     if (!(error instanceof UnreadableInput)) throw error;
@@ -60,7 +61,8 @@ function fleetsIn([base, head]: readonly [FileSet, FileSet], options: DiffOption
   const [before, after] = [readSnapshot(base, { ...options, cache }), readSnapshot(head, { ...options, cache })];
   const withCilium = [...before.clusters, ...after.clusters].filter((cluster) => ciliumSetupOf(cluster));
   const assumptions = { ...options, ciliumIn: new Set(withCilium.map(({ name }) => name)) };
-  return [readFleet(before, assumptions), readFleet(after, assumptions)];
+  const current = readFleet(after, assumptions);
+  return [readFleet(before, assumptions, current), current];
 }
 
 function isNamed({ clusters }: Fleet): boolean {
@@ -102,7 +104,8 @@ export async function showDiff(
   // A ref is read at the folder that the other side names.
   const named = [head, base].find((side) => side !== undefined && side !== '-' && isOnDisk(side, cwd));
   const folder = shownPath(resolve(cwd, options.path ?? named ?? DEFAULT_FOLDER), cwd);
-  const read = (side: string): FileSet => filesOf(side, folder, cwd, options);
+  const blobs: Blobs = new Map();
+  const read = (side: string): FileSet => filesOf(side, folder, cwd, options, blobs);
   const [before, after] = fleetsIn([read(base), read(head ?? options.path ?? DEFAULT_FOLDER)], options);
   if (refuseUnreadable(session, format, [before, after])) return;
   // Everything may have been added, or removed. But a pipe that failed, or a wrong path on both sides, is neither.
