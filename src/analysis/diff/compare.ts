@@ -12,6 +12,7 @@ import { entranceOf, partnerEntrances } from '../flows/tunnels.js';
 import { unevaluatedOf } from '../flows/unevaluated.js';
 import type { Notice } from '../input/types.js';
 import { Universe } from '../peers/universe.js';
+import { reasonFor } from '../policy/reasons.js';
 import { risksBetween } from '../risks/risks.js';
 import type { Caution, Risk, RiskDetector } from '../risks/types.js';
 import type { Access } from '../sets/access.js';
@@ -22,6 +23,7 @@ import { isolationChanges, type IsolationChange } from './isolation.js';
 import { withLastingPods } from './lasting-pods.js';
 import type { Version } from './change.js';
 import { outagesOf, type Outage } from './rollout.js';
+import { settledClusters } from './settled.js';
 import { unevaluatedIn, unreadChanges } from './unread.js';
 
 /** The flows that only one side has. */
@@ -92,11 +94,13 @@ export function reasonsFor({ enforcement }: Shift, from: IdSet, to: IdSet, acces
     ...grants.filter((grant) => grant.access.unlimited.overlaps(access)),
     ...grantsAcross(enforcement, from, to, access),
   ];
-  return sortedUnique(deciding.flatMap(({ rule }) => (rule.denies ? [] : (rule.reason ?? []))));
+  return sortedUnique(deciding.flatMap(({ policy, rule }) => (rule.denies ? [] : (reasonFor(policy, rule) ?? []))));
 }
 
 export function compareFleets(base: Fleet, head: Fleet, detectors: readonly RiskDetector[]): Difference {
-  const universe = new Universe([withLastingPods(base, head), withLastingPods(head, base)]);
+  const universe = new Universe([withLastingPods(base, head), withLastingPods(head, base)], {
+    ignored: settledClusters(base, head),
+  });
   const versionOf = (index: number): Version => {
     const enforcement = new Enforcement(universe, universe.population(index));
     return { enforcement, flows: byWorkload(connectivityOf(enforcement), universe) };
