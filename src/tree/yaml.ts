@@ -1,89 +1,114 @@
-import {
-  COLLECTION_STYLE,
-  DEFAULT_SCALAR_STYLE_RULES,
-  DUMP_SCHEMA,
-  SCALAR_STYLE,
-  jsToAst,
-  present,
-  strTag,
-} from 'js-yaml';
-import type { Node, PresenterOptions, ScalarLayout } from 'js-yaml';
 import { compareText } from '../util/collections.js';
-import { isPlainRecord } from '../util/records.js';
-import { looksLikeNumberOrDate } from './go-scalars.js';
+import { isPlainRecord, type PlainRecord } from '../util/records.js';
+import { spellKey, spellLiteral, spellText } from './yaml-scalars.js';
 
 const LEADING_KEYS: readonly string[] = ['name', 'namespace'];
 const LEADING_KEYS_AT_TOP: readonly string[] = ['apiVersion', 'kind', 'metadata', ...LEADING_KEYS];
 
-/** YAML 1.1 breaks lines at U+0085, U+2028 and U+2029. The others would be invisible to a reviewer. */
-const NEEDS_ESCAPE = /[\x7F-\xA0\u2028\u2029\uFEFF\uFFFE\uFFFF]/;
+/** A reader looks no further for the colon, so a longer key needs the explicit form, `? key`. */
+const LONGEST_IMPLICIT_KEY = 1024;
 
-/** Go's reader takes a tab at the start of a block for indentation. Later tabs, as in a Makefile, are safe. */
-const UNFIT_FOR_BLOCK = /^\n*\t|^\s+$/;
+const MOST_LAYOUTS_PER_KEY = 16;
+const MOST_FIRST_KEYS = 1000;
 
-function chooseStyle(layout: ScalarLayout): void {
-  const { tag, value } = layout.node;
-  if (tag !== strTag.tagName) return;
-  if (value.includes('\n')) {
-    const isBlock = !layout.isKey && !NEEDS_ESCAPE.test(value) && !UNFIT_FOR_BLOCK.test(value);
-    layout.style = isBlock ? SCALAR_STYLE.LITERAL_BLOCK : SCALAR_STYLE.DOUBLE_QUOTED;
-  } else if (value.includes('\t') || NEEDS_ESCAPE.test(value) || looksLikeNumberOrDate(value)) {
-    layout.style = SCALAR_STYLE.DOUBLE_QUOTED;
-  } else if (layout.isKey && value.startsWith('---')) {
-    // kustomize splits a file at any line that starts this way, before it parses.
-    layout.style = SCALAR_STYLE.DOUBLE_QUOTED;
+interface Field {
+  /** Its position among the record's own keys. */
+  readonly index: number;
+  readonly isExplicit: boolean;
+  /** The key and its colon, on the line that is open and on a new one. */
+  readonly inline: string;
+  readonly onNewLine: string;
+}
+
+/** How to write any record that has exactly `keys`, in this order. */
+interface Layout {
+  readonly keys: readonly string[];
+  readonly fields: readonly Field[];
+}
+
+function areSame(a: readonly string[], b: readonly string[]): boolean {
+  if (a.length !== b.length) return false;
+  for (let index = 0; index < a.length; index++) if (a[index] !== b[index]) return false;
+  return true;
+}
+
+/** One depth of indentation. Thousands of records have the same keys, so it sorts and spells each set of them once. */
+class Level {
+  private readonly layouts = new Map<string | undefined, Layout[]>();
+  private below: Level | undefined;
+
+  /** `margin` is a line feed and the indentation. */
+  constructor(readonly margin: string) {}
+
+  get deeper(): Level {
+    return (this.below ??= new Level(`${this.margin}  `));
+  }
+
+  fieldsOf(record: PlainRecord): readonly Field[] {
+    const keys = Object.keys(record);
+    const known = this.layouts.get(keys[0]) ?? [];
+    for (const layout of known) if (areSame(layout.keys, keys)) return layout.fields;
+    const fields = this.layOut(keys);
+    if (this.layouts.size >= MOST_FIRST_KEYS) this.layouts.clear();
+    this.layouts.set(keys[0], [{ keys, fields }, ...known.slice(0, MOST_LAYOUTS_PER_KEY - 1)]);
+    return fields;
+  }
+
+  private layOut(keys: readonly string[]): Field[] {
+    const isTop = this.margin === '\n';
+    const leading = isTop ? LEADING_KEYS_AT_TOP : LEADING_KEYS;
+    const rank = (key: string): number => (leading.includes(key) ? leading.indexOf(key) : leading.length);
+    return [...keys.entries()]
+      .sort(([, a], [, b]) => rank(a) - rank(b) || compareText(a, b))
+      .map(([index, key]) => {
+        const spelt = spellKey(key, isTop);
+        const isExplicit = key.includes('\n') || [...spelt].length > LONGEST_IMPLICIT_KEY;
+        const inline = isExplicit ? `? ${spelt}${this.margin}:` : `${spelt}:`;
+        return { index, isExplicit, inline, onNewLine: this.margin + inline };
+      });
   }
 }
 
-const PRESENTER: PresenterOptions = {
-  // This schema quotes whatever YAML 1.1 or 1.2 would read as something else: `on`, `1:30`, `~`, `=`.
-  schema: DUMP_SCHEMA,
-  lineWidth: -1,
-  quoteStyle: 'double',
-  scalarStyleRules: [
-    chooseStyle,
-    DEFAULT_SCALAR_STYLE_RULES.forbidRootBlockScalarWithIndentIndicator,
-    DEFAULT_SCALAR_STYLE_RULES.fallbackToDoubleQuoted,
-  ],
-};
+const TOP = new Level('\n');
 
-function orderedKeys(record: object, leading: readonly string[]): string[] {
-  const rank = (key: string): number => (leading.includes(key) ? leading.indexOf(key) : leading.length);
-  return Object.keys(record).sort((a, b) => rank(a) - rank(b) || compareText(a, b));
+/** What follows a key or a dash. A collection starts on the line that is open if `isInline`, and else on the next. */
+function written(value: unknown, level: Level, isInline: boolean): string {
+  if (typeof value === 'string') return ` ${spellText(value, level.margin)}`;
+  if (Array.isArray(value)) return writtenList(value, level, isInline);
+  if (isPlainRecord(value)) return writtenRecord(value, level, isInline);
+  return ` ${spellLiteral(value)}`;
 }
 
-/** Nodes, not sorted objects: an object puts keys such as "8080" first, whatever the order they were added in. */
-function toNode(value: unknown, leading: readonly string[] = LEADING_KEYS): Node {
-  if (typeof value === 'string') {
-    return { kind: 'scalar', tag: strTag.tagName, tagged: false, style: SCALAR_STYLE.PLAIN, value };
+function writtenList(items: readonly unknown[], level: Level, isInline: boolean): string {
+  let text = '';
+  for (const item of items) {
+    text += `${isInline && text === '' ? ' ' : level.margin}-${written(item ?? null, level.deeper, true)}`;
   }
-  if (Array.isArray(value)) {
-    const items = Array.from(value, (item) => toNode(item ?? null));
-    return { kind: 'sequence', tag: 'tag:yaml.org,2002:seq', tagged: false, style: COLLECTION_STYLE.BLOCK, items };
-  }
-  if (isPlainRecord(value)) {
-    const items = orderedKeys(value, leading)
-      .filter((key) => value[key] !== undefined)
-      .map((key) => ({ key: toNode(key), value: toNode(value[key]) }));
-    return { kind: 'mapping', tag: 'tag:yaml.org,2002:map', tagged: false, style: COLLECTION_STYLE.BLOCK, items };
-  }
-  const isJson = value === null || typeof value === 'boolean' || Number.isFinite(value);
-  // -0 would be written as a float, which an integer field refuses.
-  const node = isJson ? jsToAst(value === 0 ? 0 : value, DUMP_SCHEMA)[0]?.contents : undefined;
-  if (!node) throw new TypeError(`A manifest holds only JSON values, not ${Object.prototype.toString.call(value)}.`);
-  return node;
+  return text || ' []';
 }
 
-function presentDocument(document: unknown): string {
-  const text = present([{ contents: toNode(document, LEADING_KEYS_AT_TOP), directives: [] }], PRESENTER);
-  // js-yaml closes a final `|+` block with "...". The next "---", or the end of the file, closes it just as well.
-  return text.endsWith('\n...\n') ? text.slice(0, -'...\n'.length) : text;
+function writtenRecord(record: PlainRecord, level: Level, isInline: boolean): string {
+  const values = Object.values(record);
+  let text = '';
+  for (const { index, isExplicit, inline, onNewLine } of level.fieldsOf(record)) {
+    const value = values[index];
+    if (value === undefined) continue;
+    text += (isInline && text === '' ? ` ${inline}` : onNewLine) + written(value, level.deeper, isExplicit);
+  }
+  return text || ' {}';
+}
+
+function writtenDocument(document: unknown): string {
+  // A block that is a whole document cannot say how far it is indented.
+  const text = typeof document === 'string' ? ` ${spellKey(document, true)}` : written(document, TOP, true);
+  return `${text.slice(1)}\n`;
 }
 
 /**
  * The same values always give the same text, and Kubernetes reads every string back unchanged.
  * A few strings are lost inside kustomize however they are written; `textLostInKustomize` finds those.
  */
-export function toYaml(documents: readonly unknown[]): string {
-  return documents.map(presentDocument).join('---\n');
+export function toYaml(documents: readonly unknown[], heading: string = ''): string {
+  // Joining copies the pieces into one flat string. Added together, they would all stay in memory.
+  return [heading, ...documents.flatMap((each, index) => [index > 0 ? '---\n' : '', writtenDocument(each)])].join('');
 }
