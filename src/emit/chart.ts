@@ -1,5 +1,6 @@
 import { ApiObject, App, Chart, type ApiObjectMetadata } from 'cdk8s';
 import type { Construct } from 'constructs';
+import type { PlainRecord } from '../util/records.js';
 import type { KubeObject } from './objects.js';
 
 /** Each chart has an App to itself, because cdk8s walks the whole App for every chart. */
@@ -28,19 +29,37 @@ interface Manifest {
   readonly spec?: unknown;
 }
 
-/**
- * A custom resource whose spec is written exactly as given. A plain ApiObject drops `null`, which in Helm values
- * removes a default, and fails on a key named `constructor`.
- */
-export class CustomResource extends ApiObject {
-  private readonly spec: unknown;
+function isBlank(value: unknown): boolean {
+  if (typeof value !== 'object' || value === null) return value === undefined || value === null;
+  return Object.values(value).every(isBlank);
+}
 
-  constructor(scope: Construct, { apiVersion, kind, metadata, spec }: Manifest) {
-    super(scope, freeId(scope), { apiVersion, kind, metadata });
-    this.spec = spec;
+/**
+ * An object that is written exactly as given, but for the chart's namespace and empty metadata. A plain ApiObject
+ * copies it twice, drops `null`, which in Helm values removes a default, and fails on a key named `constructor`.
+ * Nothing is copied here, so objects may share parts, and a field that is left out may be there as `undefined`.
+ */
+export class VerbatimObject extends ApiObject {
+  constructor(
+    scope: Construct,
+    private readonly manifest: Omit<Manifest, 'metadata'> & { readonly metadata?: { readonly name?: string } },
+  ) {
+    const { apiVersion, kind, metadata } = manifest;
+    super(scope, freeId(scope), { apiVersion, kind, metadata: { name: metadata?.name } });
   }
 
   override toJson(): KubeObject {
-    return { ...(super.toJson() as KubeObject), ...(this.spec !== undefined && { spec: this.spec }) };
+    const given: PlainRecord = this.manifest.metadata ?? {};
+    const metadata: { name: string; [field: string]: unknown } = { name: this.name };
+    if (this.chart.namespace !== undefined) metadata.namespace = this.chart.namespace;
+    for (const field in given) if (!isBlank(given[field])) metadata[field] = given[field];
+    return { ...this.manifest, metadata };
+  }
+}
+
+/** Takes only the manifest of what it is given, which may be an instance of a model. */
+export class CustomResource extends VerbatimObject {
+  constructor(scope: Construct, { apiVersion, kind, metadata, spec }: Manifest) {
+    super(scope, { apiVersion, kind, metadata, ...(spec !== undefined && { spec }) });
   }
 }

@@ -7,6 +7,7 @@ import { isVia, type Edge, type Exposure, type Ingress, type LoadBalancer } from
 import type { Placement, Plan } from '../../plan/types.js';
 import { groupBy, sortedBy, unlessEmpty } from '../../util/collections.js';
 import { freeId } from '../chart.js';
+import { addCoreObject } from '../core-object.js';
 import { drawFile, type LayerFile } from '../layer.js';
 import { servicePorts } from '../services.js';
 import { annotationsOf } from './dns.js';
@@ -20,7 +21,7 @@ function writeLoadBalancer(
 ): void {
   const { name, app, ports, via, from } = exposure;
   const asking = via.address && edge?.addressAnnotations(via.address);
-  new k8s.KubeService(scope, freeId(scope), {
+  addCoreObject(scope, 'Service', {
     metadata: {
       name,
       labels: { [NAME_LABEL]: app.name },
@@ -30,7 +31,7 @@ function writeLoadBalancer(
       type: 'LoadBalancer',
       selector: app.selector,
       ports: servicePorts(ports),
-      loadBalancerIp: edge ? undefined : via.address?.address,
+      loadBalancerIP: edge ? undefined : via.address?.address,
       loadBalancerSourceRanges: sourceRanges(from)?.map(({ text }) => text),
       // With Local, policy sees the visitor's address, and BGP withdraws the route of a node without a ready pod.
       externalTrafficPolicy: keepsAddress(edge) ? 'Local' : 'Cluster',

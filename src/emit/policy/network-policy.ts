@@ -1,4 +1,4 @@
-import { k8s } from 'cdk8s-plus-28';
+import type { k8s } from 'cdk8s-plus-28';
 import type { Report, Rule } from '../../diagnostics/rule.js';
 import { quote } from '../../diagnostics/wording.js';
 import type { Labels } from '../../model/common.js';
@@ -10,7 +10,7 @@ import { nameOfEnd } from '../../plan/ends.js';
 import { rulesIn } from '../../plan/policies.js';
 import type { Addresses, Cluster, Plan, PolicyRule } from '../../plan/types.js';
 import { unlessEmpty } from '../../util/collections.js';
-import { freeId } from '../chart.js';
+import { addCoreObject, type Json } from '../core-object.js';
 import type { PolicyDialect } from '../system.js';
 
 export const notExpressible: Rule = {
@@ -91,7 +91,7 @@ function checkRule(cluster: Cluster, { peer, http, flows }: PolicyRule, report: 
   }
 }
 
-function blocks(ranges: readonly Cidr[], except: readonly Cidr[] = []): k8s.NetworkPolicyPeer[] {
+function blocks(ranges: readonly Cidr[], except: readonly Cidr[] = []): Json<k8s.NetworkPolicyPeer>[] {
   return ranges.map((range) => {
     const holes = except.filter((hole) => contains(range, hole)).map(({ text }) => text);
     return { ipBlock: { cidr: range.text, except: unlessEmpty(holes) } };
@@ -99,17 +99,17 @@ function blocks(ranges: readonly Cidr[], except: readonly Cidr[] = []): k8s.Netw
 }
 
 /** Both selectors share one peer: as two peers, either would be enough to match. */
-function pods(namespace: string | undefined, selector: Labels | undefined): k8s.NetworkPolicyPeer[] {
+function pods(namespace: string | undefined, selector: Labels | undefined): Json<k8s.NetworkPolicyPeer>[] {
   const namespaceSelector =
     namespace === undefined ? {} : { matchLabels: { 'kubernetes.io/metadata.name': namespace } };
   return [{ namespaceSelector, podSelector: selector && { matchLabels: selector } }];
 }
 
-function portsOf(ports: PortSet): k8s.NetworkPolicyPort[] | undefined {
+function portsOf(ports: PortSet): Json<k8s.NetworkPolicyPort>[] | undefined {
   if (ports === 'all') return undefined;
   return ports.map(({ protocol, first, last }) => ({
     protocol,
-    port: k8s.IntOrString.fromNumber(first),
+    port: first,
     endPort: last === first ? undefined : last,
   }));
 }
@@ -123,7 +123,7 @@ export function networkPolicyDialect(cluster: Cluster, plan: Plan): PolicyDialec
   ]);
   const everywhere = cidrsOf(cluster.podCidrs.map(({ family }) => (family === 4 ? '0.0.0.0/0' : '::/0')));
 
-  function peersOf({ peer }: PolicyRule): k8s.NetworkPolicyPeer[] {
+  function peersOf({ peer }: PolicyRule): Json<k8s.NetworkPolicyPeer>[] {
     switch (peer.type) {
       case 'pods':
         return pods(peer.namespace?.name, peer.app?.selector);
@@ -146,7 +146,7 @@ export function networkPolicyDialect(cluster: Cluster, plan: Plan): PolicyDialec
   /** An empty list of peers means everyone. It follows only a reported mistake, and is still never written. */
   const written = (
     rules: readonly PolicyRule[] = [],
-  ): [k8s.NetworkPolicyPeer[], k8s.NetworkPolicyPort[] | undefined][] =>
+  ): [Json<k8s.NetworkPolicyPeer>[], Json<k8s.NetworkPolicyPort>[] | undefined][] =>
     rules.flatMap((rule) => {
       const peers = peersOf(rule);
       return peers.length > 0 ? [[peers, portsOf(rule.ports)]] : [];
@@ -158,7 +158,7 @@ export function networkPolicyDialect(cluster: Cluster, plan: Plan): PolicyDialec
       for (const rule of rulesIn(policy)) checkRule(cluster, rule, report);
     },
     write(scope, { selector, rules }, metadata) {
-      new k8s.KubeNetworkPolicy(scope, freeId(scope), {
+      addCoreObject(scope, 'NetworkPolicy', {
         metadata,
         spec: {
           podSelector: Object.keys(selector).length > 0 ? { matchLabels: selector } : {},

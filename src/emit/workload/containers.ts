@@ -1,4 +1,4 @@
-import { k8s } from 'cdk8s-plus-28';
+import type { k8s } from 'cdk8s-plus-28';
 import type { ContainerProps, EnvValue, Probe, Quantities } from '../../model/container.js';
 import { isHandle } from '../../model/handle.js';
 import type { TextValue } from '../../model/text.js';
@@ -6,15 +6,16 @@ import type { SecurityProps } from '../../model/workload.js';
 import type { AppPort } from '../../plan/types.js';
 import { groupBy, sortedEntries, sortedUnique, unlessEmpty } from '../../util/collections.js';
 import { mapValues } from '../../util/records.js';
+import type { Json } from '../core-object.js';
 
 /** Gives the text of a value that may hold addresses. */
 export type TextOf = (value: string | TextValue) => string;
 
-export function quantity(amount: string | number): k8s.Quantity {
-  return k8s.Quantity.fromString(String(amount));
+export function quantity(amount: string | number): string {
+  return String(amount);
 }
 
-function variable(name: string, value: EnvValue, textOf: TextOf): k8s.EnvVar {
+function variable(name: string, value: EnvValue, textOf: TextOf): Json<k8s.EnvVar> {
   if (typeof value !== 'object') return { name, value: String(value) };
   if (isHandle(value, 'text', 'address')) return { name, value: textOf(value) };
   if ('field' in value) return { name, valueFrom: { fieldRef: { fieldPath: value.field } } };
@@ -25,9 +26,9 @@ function variable(name: string, value: EnvValue, textOf: TextOf): k8s.EnvVar {
 }
 
 /** By name, except that Kubernetes expands `$(NAME)` only if NAME stands earlier in the list. */
-function variables(env: ContainerProps['env'], textOf: TextOf): k8s.EnvVar[] {
+function variables(env: ContainerProps['env'], textOf: TextOf): Json<k8s.EnvVar>[] {
   const waiting = new Map(sortedEntries(env).map(([name, value]) => [name, variable(name, value, textOf)]));
-  const ordered: k8s.EnvVar[] = [];
+  const ordered: Json<k8s.EnvVar>[] = [];
   const place = (name: string | undefined): void => {
     const next = name === undefined ? undefined : waiting.get(name);
     if (!next) return;
@@ -39,12 +40,12 @@ function variables(env: ContainerProps['env'], textOf: TextOf): k8s.EnvVar[] {
   return ordered;
 }
 
-function quantities(amounts: Quantities | undefined): Record<string, k8s.Quantity> | undefined {
+function quantities(amounts: Quantities | undefined): Record<string, string> | undefined {
   return amounts && mapValues(amounts, quantity);
 }
 
 /** The fields that the app's container and its init containers set alike. */
-export function containerSettings(props: ContainerProps, textOf: TextOf): Omit<k8s.Container, 'name'> {
+export function containerSettings(props: ContainerProps, textOf: TextOf): Omit<Json<k8s.Container>, 'name'> {
   const { command, args, env, envFrom, resources } = props;
   return {
     command: command?.map(textOf),
@@ -59,7 +60,7 @@ export function containerSettings(props: ContainerProps, textOf: TextOf): Omit<k
   };
 }
 
-export function containerSecurity(security: SecurityProps): k8s.SecurityContext {
+export function containerSecurity(security: SecurityProps): Json<k8s.SecurityContext> {
   const { privileged, readOnlyRootFilesystem, capabilities = [] } = security;
   // The API server refuses a privileged container that forbids escalation.
   if (privileged) return { privileged, readOnlyRootFilesystem };
@@ -71,14 +72,14 @@ export function containerSecurity(security: SecurityProps): k8s.SecurityContext 
 }
 
 /** Two Service ports may lead to one pod port, which server-side apply allows only once. */
-export function containerPorts(ports: readonly AppPort[]): k8s.ContainerPort[] | undefined {
+export function containerPorts(ports: readonly AppPort[]): Json<k8s.ContainerPort>[] | undefined {
   const distinct = groupBy(ports, ({ protocol, targetPort }) => `${protocol}/${targetPort}`);
   return unlessEmpty(
     [...distinct.values()].map(([{ name, protocol, targetPort }]) => ({ name, containerPort: targetPort, protocol })),
   );
 }
 
-export function probeOf(probe: Probe | undefined, ports: readonly AppPort[]): k8s.Probe | undefined {
+export function probeOf(probe: Probe | undefined, ports: readonly AppPort[]): Json<k8s.Probe> | undefined {
   if (!probe) return undefined;
   const { http, tcp, grpc, exec, ...timing } = probe;
   // An unknown name is reported by the plan, and nothing is published.
@@ -87,12 +88,12 @@ export function probeOf(probe: Probe | undefined, ports: readonly AppPort[]): k8
   return {
     ...timing,
     httpGet: http && {
-      port: k8s.IntOrString.fromNumber(numberOf(http.port)),
+      port: numberOf(http.port),
       path: http.path ?? '/',
       scheme: http.https ? 'HTTPS' : undefined,
       httpHeaders: unlessEmpty(sortedEntries(http.headers).map(([name, value]) => ({ name, value }))),
     },
-    tcpSocket: tcp === undefined ? undefined : { port: k8s.IntOrString.fromNumber(numberOf(tcp)) },
+    tcpSocket: tcp === undefined ? undefined : { port: numberOf(tcp) },
     grpc: grpc === undefined ? undefined : { port: numberOf(grpc) },
     exec: exec && { command: [...exec] },
   };

@@ -1,6 +1,7 @@
 import type { k8s } from 'cdk8s-plus-28';
 import type { Instance } from '../../plan/types.js';
 import { sortedUnique, unlessEmpty } from '../../util/collections.js';
+import type { Json } from '../core-object.js';
 import { containerPorts, containerSecurity, containerSettings, probeOf, type TextOf } from './containers.js';
 import type { Volumes } from './volumes.js';
 
@@ -13,7 +14,7 @@ export interface PodParts {
   readonly needsToken: boolean;
 }
 
-function podSecurity({ props }: Instance, volumes: Volumes): k8s.PodSecurityContext {
+function podSecurity({ props }: Instance, volumes: Volumes): Json<k8s.PodSecurityContext> {
   const { runAsUser = DEFAULT_USER, runAsGroup = runAsUser, fsGroup } = props.security ?? {};
   return {
     runAsNonRoot: runAsUser !== 0,
@@ -27,7 +28,7 @@ function podSecurity({ props }: Instance, volumes: Volumes): k8s.PodSecurityCont
 }
 
 /** Written whatever `replicas` is, so that scaling up does not restart the pods. */
-function spreading({ app, props }: Instance): k8s.TopologySpreadConstraint[] | undefined {
+function spreading({ app, props }: Instance): Json<k8s.TopologySpreadConstraint>[] | undefined {
   if (props.kind === 'DaemonSet' || props.kind === 'CronJob') return undefined;
   const { nodes = 'preferred', zones = false } = props.spread ?? {};
   const wishes = { 'kubernetes.io/hostname': nodes, 'topology.kubernetes.io/zone': zones };
@@ -45,7 +46,7 @@ function spreading({ app, props }: Instance): k8s.TopologySpreadConstraint[] | u
   );
 }
 
-export function podTemplate(instance: Instance, { textOf, volumes, needsToken }: PodParts): k8s.PodTemplateSpec {
+export function podTemplate(instance: Instance, { textOf, volumes, needsToken }: PodParts): Json<k8s.PodTemplateSpec> {
   const { app, props } = instance;
   const { security = {}, probes = {} } = props;
   const common = { securityContext: containerSecurity(security), volumeMounts: volumes.mounts() };
@@ -62,7 +63,7 @@ export function podTemplate(instance: Instance, { textOf, volumes, needsToken }:
       enableServiceLinks: false,
       securityContext: podSecurity(instance, volumes),
       hostNetwork: security.hostNetwork,
-      hostPid: security.hostPID,
+      hostPID: security.hostPID,
       dnsPolicy: security.hostNetwork ? 'ClusterFirstWithHostNet' : undefined,
       restartPolicy: props.kind === 'CronJob' ? 'Never' : undefined,
       imagePullSecrets: unlessEmpty(sortedUnique(props.imagePullSecrets ?? []))?.map((name) => ({ name })),

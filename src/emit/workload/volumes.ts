@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { k8s } from 'cdk8s-plus-28';
+import type { k8s } from 'cdk8s-plus-28';
 import type { Construct } from 'constructs';
 import type { Labels } from '../../model/common.js';
 import { nameBehind } from '../../model/handle.js';
@@ -7,11 +7,15 @@ import type { ClaimProps, Volume } from '../../model/workload.js';
 import type { Instance } from '../../plan/types.js';
 import { textLostInKustomize } from '../../tree/lost-text.js';
 import { sortedBy, sortedEntries, unlessEmpty } from '../../util/collections.js';
-import { freeId } from '../chart.js';
+import { addCoreObject, type Json } from '../core-object.js';
 import { NEVER_PRUNED } from '../objects.js';
 import { quantity, type TextOf } from './containers.js';
 
-function claimSpec({ size, storageClass, accessMode = 'ReadWriteOnce' }: ClaimProps): k8s.PersistentVolumeClaimSpec {
+function claimSpec({
+  size,
+  storageClass,
+  accessMode = 'ReadWriteOnce',
+}: ClaimProps): Json<k8s.PersistentVolumeClaimSpec> {
   return {
     accessModes: [accessMode],
     storageClassName: storageClass && nameBehind(storageClass),
@@ -37,16 +41,16 @@ export class Volumes {
     const labels = this.instance.app.selector;
     for (const [volume, { files, claim }] of this.entries) {
       const name = this.objectName(volume);
-      if (files) new k8s.KubeConfigMap(scope, freeId(scope), { metadata: { name, labels }, ...this.dataOf(files) });
+      if (files) addCoreObject(scope, 'ConfigMap', { metadata: { name, labels }, ...this.dataOf(files) });
       if (claim && !this.claimsPerPod) {
         const metadata = { name, labels, annotations: NEVER_PRUNED };
-        new k8s.KubePersistentVolumeClaim(scope, freeId(scope), { metadata, spec: claimSpec(claim) });
+        addCoreObject(scope, 'PersistentVolumeClaim', { metadata, spec: claimSpec(claim) });
       }
     }
   }
 
   /** A parent folder comes before what is mounted inside it. */
-  mounts(): k8s.VolumeMount[] | undefined {
+  mounts(): Json<k8s.VolumeMount>[] | undefined {
     const mounts = this.entries.map(([name, { mountPath, subPath, readOnly }]) => ({
       name,
       mountPath,
@@ -56,13 +60,13 @@ export class Volumes {
     return unlessEmpty(sortedBy(mounts, ({ mountPath }) => mountPath));
   }
 
-  sources(): k8s.Volume[] | undefined {
+  sources(): Json<k8s.Volume>[] | undefined {
     const shared = this.entries.filter(([, { claim }]) => !(claim && this.claimsPerPod));
     return unlessEmpty(shared.map(([name, volume]) => ({ name, ...this.sourceOf(name, volume) })));
   }
 
   /** They cannot be changed later, so they hold nothing but what was asked for. */
-  claimTemplates(): k8s.KubePersistentVolumeClaimProps[] | undefined {
+  claimTemplates(): Json<k8s.KubePersistentVolumeClaimProps>[] | undefined {
     return unlessEmpty(
       this.entries.flatMap(([name, { claim }]) => (claim ? [{ metadata: { name }, spec: claimSpec(claim) }] : [])),
     );
@@ -94,7 +98,7 @@ export class Volumes {
   }
 
   /** A file that kustomize would alter travels as base64, and reaches the pod unchanged. */
-  private dataOf(files: NonNullable<Volume['files']>): Pick<k8s.KubeConfigMapProps, 'data' | 'binaryData'> {
+  private dataOf(files: NonNullable<Volume['files']>): Pick<Json<k8s.KubeConfigMapProps>, 'data' | 'binaryData'> {
     const maps: { data?: Record<string, string>; binaryData?: Record<string, string> } = {};
     for (const [name, content] of Object.entries(files)) {
       const text = this.textOf(content);
@@ -104,7 +108,7 @@ export class Volumes {
     return maps;
   }
 
-  private sourceOf(name: string, volume: Volume): Omit<k8s.Volume, 'name'> {
+  private sourceOf(name: string, volume: Volume): Omit<Json<k8s.Volume>, 'name'> {
     const { emptyDir, files, configMap, secret, hostPath, existingClaim } = volume;
     if (emptyDir) {
       const { medium, sizeLimit } = emptyDir;

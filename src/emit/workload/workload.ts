@@ -1,7 +1,7 @@
-import { k8s } from 'cdk8s-plus-28';
+import type { k8s } from 'cdk8s-plus-28';
 import type { Construct } from 'constructs';
 import type { Instance } from '../../plan/types.js';
-import { freeId } from '../chart.js';
+import { addCoreObject, type Json } from '../core-object.js';
 import { writeHeadlessService } from '../services.js';
 import { podTemplate, type PodParts } from './pod.js';
 import { Volumes } from './volumes.js';
@@ -10,9 +10,9 @@ import { Volumes } from './volumes.js';
  * Kubernetes' defaults are spelt out so that Flux owns them. Left to the API server, they would outlive a change to
  * Recreate, which refuses them.
  */
-const ROLLING: k8s.DeploymentStrategy = {
+const ROLLING: Json<k8s.DeploymentStrategy> = {
   type: 'RollingUpdate',
-  rollingUpdate: { maxSurge: k8s.IntOrString.fromString('25%'), maxUnavailable: k8s.IntOrString.fromString('25%') },
+  rollingUpdate: { maxSurge: '25%', maxUnavailable: '25%' },
 };
 
 function writeController(scope: Construct, instance: Instance, parts: PodParts): void {
@@ -24,21 +24,21 @@ function writeController(scope: Construct, instance: Instance, parts: PodParts):
   switch (props.kind ?? 'Deployment') {
     case 'Deployment': {
       const strategy = parts.volumes.hasSingleWriter() ? { type: 'Recreate' } : ROLLING;
-      new k8s.KubeDeployment(scope, freeId(scope), { metadata, spec: { ...pods, replicas, strategy } });
+      addCoreObject(scope, 'Deployment', { metadata, spec: { ...pods, replicas, strategy } });
       break;
     }
     case 'StatefulSet': {
       const serviceName = writeHeadlessService(scope, app);
       const spec = { ...pods, replicas, serviceName, volumeClaimTemplates: parts.volumes.claimTemplates() };
-      new k8s.KubeStatefulSet(scope, freeId(scope), { metadata, spec });
+      addCoreObject(scope, 'StatefulSet', { metadata, spec });
       break;
     }
     case 'DaemonSet':
-      new k8s.KubeDaemonSet(scope, freeId(scope), { metadata, spec: pods });
+      addCoreObject(scope, 'DaemonSet', { metadata, spec: pods });
       break;
     case 'CronJob': {
       const spec = { schedule, timeZone, concurrencyPolicy, jobTemplate: { spec: { template } } };
-      new k8s.KubeCronJob(scope, freeId(scope), { metadata, spec });
+      addCoreObject(scope, 'CronJob', { metadata, spec });
     }
   }
 }
@@ -48,7 +48,7 @@ export function writeWorkload(scope: Construct, instance: Instance, parts: Omit<
   const { app, props } = instance;
   const metadata = { name: app.name, labels: app.selector };
   const volumes = new Volumes(instance, parts.textOf);
-  new k8s.KubeServiceAccount(scope, freeId(scope), {
+  addCoreObject(scope, 'ServiceAccount', {
     metadata: { ...metadata, annotations: props.serviceAccount?.annotations },
     automountServiceAccountToken: false,
   });
@@ -56,8 +56,8 @@ export function writeWorkload(scope: Construct, instance: Instance, parts: Omit<
   writeController(scope, instance, { ...parts, volumes });
   if ((props.replicas ?? 1) < 2) return;
   // One pod may always go, and an unhealthy one never counts against that, so a drain is slowed but not blocked.
-  const budget = { maxUnavailable: k8s.IntOrString.fromNumber(1), unhealthyPodEvictionPolicy: 'AlwaysAllow' };
-  new k8s.KubePodDisruptionBudget(scope, freeId(scope), {
+  const budget = { maxUnavailable: 1, unhealthyPodEvictionPolicy: 'AlwaysAllow' };
+  addCoreObject(scope, 'PodDisruptionBudget', {
     metadata,
     spec: { ...budget, selector: { matchLabels: app.selector } },
   });

@@ -1,4 +1,4 @@
-import { CiliumNetworkPolicy } from '@kubernetes-models/cilium/cilium.io/v2/CiliumNetworkPolicy';
+import type { ICiliumNetworkPolicy } from '@kubernetes-models/cilium/cilium.io/v2/CiliumNetworkPolicy';
 import type { IEgressRule } from '@kubernetes-models/cilium/policy/api/EgressRule';
 import type { IEndpointSelector } from '@kubernetes-models/cilium/policy/api/EndpointSelector';
 import type { IIngressRule } from '@kubernetes-models/cilium/policy/api/IngressRule';
@@ -88,5 +88,11 @@ export function writePolicy(scope: Construct, policy: Policy, metadata: PolicyMe
     egress: orIsolating(rules.egress?.map(egress)),
   };
   // The model's type asks for both endpointSelector and nodeSelector, where the CRD wants exactly one.
-  new CustomResource(scope, new CiliumNetworkPolicy({ metadata, spec: spec as CiliumNetworkPolicy['spec'] }));
+  const manifest: ICiliumNetworkPolicy = {
+    apiVersion: 'cilium.io/v2',
+    kind: 'CiliumNetworkPolicy',
+    metadata,
+    spec: spec as ICiliumNetworkPolicy['spec'],
+  };
+  new CustomResource(scope, manifest);
 }
