@@ -74,9 +74,11 @@ function snapshot(value: unknown, copies: Map<unknown, object>): unknown {
   const copy: object = Array.isArray(value) ? new Array<unknown>(value.length) : {};
   copies.set(value, copy);
   if (isModule(value)) Object.defineProperty(copy, Symbol.toStringTag, { value: 'Module' });
-  for (const [key, child] of Object.entries(value)) {
+  for (const key of Object.keys(value)) {
+    const child = snapshot((value as Record<string, unknown>)[key], copies);
     // Assignment would treat a key named __proto__ as the prototype.
-    Object.defineProperty(copy, key, { value: snapshot(child, copies), enumerable: true });
+    if (key === '__proto__') Object.defineProperty(copy, key, { value: child, enumerable: true });
+    else (copy as Record<string, unknown>)[key] = child;
   }
   return Object.freeze(copy);
 }

@@ -48,8 +48,26 @@ export function problemWithValue(text: string, path: PropPath): string | undefin
   return problemWithText(text) ?? problemWithAnnotation(text, path);
 }
 
+/** Whatever is lost holds one of these, or is a long key. An escape makes up to six characters of one. */
+const SUSPECT = /[^\n -;=-~]/;
+const LONGEST_UNSUSPECTED_KEY = Math.floor((LONGEST_KEY - 2) / 6);
+
+/** A first look that keeps no path, and clears nearly every object. */
+function mayLoseText(value: unknown): boolean {
+  if (typeof value === 'string') return SUSPECT.test(value);
+  if (typeof value !== 'object' || value === null) return false;
+  if (Array.isArray(value)) return value.some(mayLoseText);
+  for (const key in value) {
+    const child = (value as Record<string, unknown>)[key];
+    if (child === undefined) continue;
+    if (key.length > LONGEST_UNSUSPECTED_KEY || SUSPECT.test(key) || mayLoseText(child)) return true;
+  }
+  return false;
+}
+
 /** The strings in `value` that `kustomize build`, and so Flux, would change or refuse however they were written. */
 export function textLostInKustomize(value: unknown): LostText[] {
+  if (!mayLoseText(value)) return [];
   const lost: LostText[] = [];
   const path: (string | number)[] = [];
   const note = (problem: string | undefined): void => {

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { quote, suggest } from '../../diagnostics/wording.js';
+import { getOrAdd } from '../../util/collections.js';
 import { isPlainRecord, valueAt, type PlainRecord } from '../../util/records.js';
 import { isHandle } from '../handle.js';
 
@@ -23,21 +24,51 @@ export interface Complaint {
 type Complain = (complaint: Complaint, path?: readonly PropertyKey[]) => void;
 type Delegate = (schema: Schema, value: unknown, path?: readonly PropertyKey[]) => void;
 
-export function judged(judge: (value: unknown, complain: Complain, delegate: Delegate) => void): Schema {
-  return z.unknown().check(({ value, issues }) => {
-    const complain: Complain = (params, path = []) =>
-      issues.push({ code: 'custom', input: value, path: [...path], params, message: params.expected });
-    judge(value, complain, (schema, child, path = []) => {
-      for (const { complaint, path: below } of complaintsOf(schema, child)) complain(complaint, [...path, ...below]);
-    });
+type Judge = (value: unknown, complain: Complain, delegate: Delegate) => void;
+
+interface Objection {
+  readonly complaint: Complaint;
+  readonly path: PropertyKey[];
+}
+
+/** Our own judges are called directly. Through zod, each value at each depth would cost a parse of its own. */
+const judges = new WeakMap<object, Judge>();
+
+export function judged(judge: Judge): Schema {
+  const schema = z.unknown().check(({ value, issues }) => {
+    for (const { complaint, path } of complaintsOf(schema, value)) {
+      issues.push({ code: 'custom', input: value, path, params: complaint, message: complaint.expected });
+    }
+  });
+  judges.set(schema, judge);
+  return schema;
+}
+
+/** Also for an optional schema of ours, which zod makes. */
+function judgeOf(schema: Schema): Judge {
+  return getOrAdd(judges, schema, (): Judge => {
+    if (schema instanceof z.ZodOptional && !schema.def.checks?.length) {
+      const inner = judgeOf(schema.unwrap() as Schema);
+      return (value, complain, delegate) => (value === undefined ? undefined : inner(value, complain, delegate));
+    }
+    return (value, complain) => {
+      for (const issue of schema.safeParse(value).error?.issues ?? []) {
+        complain((issue as z.core.$ZodIssueCustom).params as Complaint, issue.path);
+      }
+    };
   });
 }
 
-export function complaintsOf(schema: Schema, value: unknown): { complaint: Complaint; path: PropertyKey[] }[] {
-  return (schema.safeParse(value).error?.issues ?? []).map((issue) => ({
-    complaint: (issue as z.core.$ZodIssueCustom).params as Complaint,
-    path: issue.path,
-  }));
+export function complaintsOf(schema: Schema, value: unknown): Objection[] {
+  const objections: Objection[] = [];
+  const complain: Complain = (complaint, path = []) => void objections.push({ complaint, path: [...path] });
+  const delegate: Delegate = (inner, child, path) => {
+    const { length } = objections;
+    judgeOf(inner)(child, complain, delegate);
+    if (path && objections.length > length) for (const each of objections.slice(length)) each.path.unshift(...path);
+  };
+  delegate(schema, value);
+  return objections;
 }
 
 /** Reads props one by one, so that a wrong one is undefined and leaves the others to be checked. It reports nothing. */
@@ -124,7 +155,11 @@ export function limit(schema: Schema, otherwise: string = 'To allow every reques
 
 /** An object with known keys. `exactlyOne` lists keys that are alternatives. */
 export function options<Props>(shape: Shape<Props>, exactlyOne: readonly (keyof Props & string)[] = []): Schema {
-  const fields = Object.entries<Schema>(shape);
+  const fields = Object.entries<Schema>(shape).map(([key, schema]) => ({
+    key,
+    schema,
+    isOptional: schema instanceof z.ZodOptional,
+  }));
   const known = Object.keys(shape);
   return judged((value, complain, delegate) => {
     if (!isOptionBag(value)) {
@@ -133,9 +168,8 @@ export function options<Props>(shape: Shape<Props>, exactlyOne: readonly (keyof 
     }
     const unknown = Object.keys(value).filter((key) => !Object.hasOwn(shape, key));
     for (const key of unknown) complain({ expected: '', hint: suggest(key, known), key: 'unknown', known }, [key]);
-    for (const [key, schema] of fields) {
-      const isLeftOut =
-        schema instanceof z.ZodOptional ? value[key] === undefined : limits.has(schema) && !Object.hasOwn(value, key);
+    for (const { key, schema, isOptional } of fields) {
+      const isLeftOut = isOptional ? value[key] === undefined : limits.has(schema) && !Object.hasOwn(value, key);
       if (!isLeftOut) delegate(schema, value[key], [key]);
     }
     const chosen = exactlyOne.filter((key) => value[key] !== undefined);
