@@ -3,7 +3,7 @@ import { rules, systems } from './catalogue.js';
 import { hasErrors, inSourceOrder, type Diagnostic } from './diagnostics/diagnostic.js';
 import { runChecks, type Report, type Severity } from './diagnostics/rule.js';
 import { Findings } from './diagnostics/waivers.js';
-import { emit, toTree, type ClusterOutput } from './emit/emit.js';
+import { emit, toTree, type ClusterOutput, type OnStage } from './emit/emit.js';
 import { factsOf, fleetFactsOf } from './emit/facts.js';
 import { differenceFactsOf } from './emit/facts/differences.js';
 import type { Expansion } from './emit/system.js';
@@ -24,6 +24,10 @@ export interface CompileOptions {
   /** As `YYYY-MM-DD`. It decides what has expired, and never changes the output. */
   readonly today: string;
   readonly expiry: Severity;
+  /** Told of each stage as it begins. */
+  readonly onStage?: OnStage;
+  /** Gets the tree before it is verified, for work that can go on meanwhile. */
+  readonly onWritten?: (written: Publication) => void;
 }
 
 export interface Totals {
@@ -61,12 +65,16 @@ function totalsOf(plan: Plan, outputs: readonly ClusterOutput[]): Totals {
   };
 }
 
-function publicationOf(plan: Plan, outputs: readonly ClusterOutput[], report: Report): Publication {
+function publicationOf(plan: Plan, outputs: readonly ClusterOutput[], report: Report, onStage?: OnStage): Publication {
+  onStage?.('Comparing clusters');
   const { facts, waived } = differenceFactsOf(outputs);
   // Only `drift` shows these findings. Their waivers swallow them here, and so count as used.
   for (const at of waived)
     report(undeclaredDifference, { at, message: 'Its objects differ.', hint: 'Make them alike.' });
-  return { tree: toTree(outputs), facts: formatFacts([...fleetFactsOf(plan), ...outputs.flatMap(factsOf), ...facts]) };
+  return {
+    tree: toTree(outputs, onStage),
+    facts: formatFacts([...fleetFactsOf(plan), ...outputs.flatMap(factsOf), ...facts]),
+  };
 }
 
 /** For tests of verification, which must be able to fail: changes the text between writing and reading it. */
@@ -76,10 +84,12 @@ export type Damage = (written: Publication) => Publication;
  * Every stage runs whatever the earlier ones found, so that one run reports all mistakes. Only verification needs a
  * whole tree, and so no error before it. Nothing is written.
  */
-export function compile(root: Fleet, { today, expiry }: CompileOptions, damage?: Damage): Compiled {
+export function compile(root: Fleet, options: CompileOptions, damage?: Damage): Compiled {
+  const { today, expiry, onStage, onWritten } = options;
   const findings = new Findings();
   const { report } = findings;
 
+  onStage?.('Resolving');
   const source = new Source(root, report);
   const places = resolveTopology(source, report);
   const expansions = systems.map((system) => system.expand(source, places, report));
@@ -88,11 +98,14 @@ export function compile(root: Fleet, { today, expiry }: CompileOptions, damage?:
   const parts = expansions.flatMap((expansion) => expansion.platforms ?? []);
   const platforms = new Map(places.clusters.map((cluster) => [cluster, platformOf(cluster, parts)]));
   const plan = resolvePlan(source, places, { meshes, edges, platforms }, report);
+  onStage?.('Checking');
   checkPlan(plan, report);
   runChecks(versionChecks, plan, report);
   for (const expansion of expansions) expansion.check(plan);
-  const outputs = emit(plan, expansions, report);
-  const written = hasErrors(findings.diagnostics) ? undefined : publicationOf(plan, outputs, report);
+  const outputs = emit(plan, expansions, report, onStage);
+  const written = hasErrors(findings.diagnostics) ? undefined : publicationOf(plan, outputs, report, onStage);
+  if (written) onWritten?.(written);
+  if (written) onStage?.('Verifying');
   const verification = written && verify(damage?.(written) ?? written, plan, outputs, report);
   findings.checkWaivers(source.declarations(), rules);
   for (const finding of expiredBy(today, source.declarations())) report({ ...expired, severity: expiry }, finding);

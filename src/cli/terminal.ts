@@ -1,4 +1,5 @@
 import { EXIT, type ExitStatus } from './exit-status.js';
+import { NO_PROGRESS, progressOn, wantsProgress, type Progress } from './progress.js';
 
 /** The command's only way out of the process. */
 export interface Terminal {
@@ -6,8 +7,10 @@ export interface Terminal {
   readonly out: (text: string) => void;
   /** For a result of any size. It keeps pace with the reader, and stops when the reader leaves. */
   readonly stream: (pieces: Iterable<string>) => Promise<void>;
-  /** For diagnostics and progress. */
+  /** For diagnostics. */
   readonly err: (text: string) => void;
+  /** It shows on stderr, and only to a person. */
+  readonly progress: Progress;
   /** Whether `err` takes colour. */
   readonly colour: boolean;
   /** Ends the process once all output is written, whatever timers or sockets the user's source has left. */
@@ -63,6 +66,9 @@ export function claimTerminal(): Terminal {
       await writes.at(-1);
     },
     err,
+    progress: wantsProgress(process.env, stderr.isTTY === true)
+      ? progressOn({ write: err, columns: () => stderr.columns || 80, elapsed: () => performance.now() })
+      : NO_PROGRESS,
     // On a pipe isTTY is undefined, whatever its type says, and picocolors would take that for "decide yourself".
     colour: wantsColour(process.env, stderr.isTTY === true),
     exit: async (status) => {

@@ -56,6 +56,8 @@ export interface ClusterOutput extends Emitted {
   readonly roots: readonly LayerFile[];
 }
 
+export type OnStage = (stage: string, cluster?: string) => void;
+
 function ownLayers(cluster: Cluster, plan: Plan, report: Report): Layer[] {
   const file = constructsFile({ cluster }, report);
   // The layer stays while the function does, so that Flux prunes the last object that leaves it.
@@ -78,10 +80,11 @@ function apiCallersIn(cluster: Cluster, { flows }: Plan): Set<App> {
 }
 
 /** Makes and checks every object. It runs after mistakes too, so that one run finds them all. */
-export function emit(plan: Plan, expansions: readonly Expansion[], report: Report): ClusterOutput[] {
+export function emit(plan: Plan, expansions: readonly Expansion[], report: Report, onStage?: OnStage): ClusterOutput[] {
   const manifests = new Manifests(report);
   const placementsIn = groupBy(plan.placements, ({ cluster }) => cluster);
   const outputs = sortedBy(plan.clusters, ({ name }) => name).map((cluster) => {
+    onStage?.('Making objects', cluster.name);
     const contributions = expansions.map((each) => each.contribute(cluster, plan)).filter(isDefined);
     const dialect = contributions.find((each) => each.dialect)?.dialect ?? networkPolicyDialect(cluster, plan);
     const exposures = plan.exposures.filter((each) => each.cluster === cluster);
@@ -115,10 +118,11 @@ export function emit(plan: Plan, expansions: readonly Expansion[], report: Repor
   return outputs;
 }
 
-export function toTree(outputs: readonly ClusterOutput[]): Tree {
+export function toTree(outputs: readonly ClusterOutput[], onStage?: OnStage): Tree {
   const tree = new Map<string, string | Uint8Array>();
   for (const output of outputs) {
     const { cluster, contributions, layers, roots } = output;
+    onStage?.('Writing YAML', cluster.name);
     const add = (path: string, content: string | Uint8Array): unknown => tree.set(`${cluster.name}/${path}`, content);
     for (const file of roots) add(`flux/${file.name}`, contentOf(file));
     for (const [path, content] of layers.flatMap(layerContents)) add(path, content);

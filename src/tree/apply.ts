@@ -1,8 +1,9 @@
 import fs from 'node:fs';
 import { tolerating } from './output-folder.js';
 import type { OutputFolder } from './output-folder.js';
-import { foldersAbove } from './paths.js';
+import { parentOf } from './paths.js';
 import { JOURNAL_FILE, formatJournal, hashOf } from './records.js';
+import type { Survey } from './survey.js';
 import type { Update } from './update.js';
 import type { WorkFolder } from './work-folder.js';
 
@@ -10,34 +11,39 @@ export function removeIfEmpty(folder: string): void {
   tolerating(['ENOTEMPTY', 'EEXIST', 'ENOENT'], () => fs.rmdirSync(folder));
 }
 
+/** The first folder on the way to `path` that has to be made, or else `path` itself. */
+function outermostNew(path: string, out: OutputFolder): string {
+  const parent = parentOf(path);
+  return parent === '' || out.kindAt(parent) === 'folder' ? path : outermostNew(parent, out);
+}
+
 /**
  * Safe to stop after any step, because each file of ours that exists is named by the list or by the journal at every
  * moment. Nothing is replayed or undone afterwards: the next run compares the disk with its own tree, like every other.
  */
-export function applyUpdate(update: Update, out: OutputFolder, work: WorkFolder): void {
+export function applyUpdate(update: Update, out: OutputFolder, work: WorkFolder, { staged }: Survey): void {
   const { created, replaced, deleted, inTheWay, mayEmpty, records, before } = update;
   const writes = [...created, ...replaced];
   const claims = writes
     .filter(({ path }) => !before.listed.has(path))
-    .map(({ path, content }) => ({ path, hash: hashOf(content) }));
+    .map(({ path, content }) => ({ path, hash: staged.get(path) ?? hashOf(content) }));
 
   // All content is staged before the tree is touched, so a full disk leaves the old tree whole.
-  const placeFiles = writes.map(({ path, content }) => work.stage(out.absolute(path), content));
-  const placeRecords = records.map(({ path, content }) => work.stage(out.absolute(path), content, { flush: true }));
-  const changesTree = writes.length + deleted.length > 0;
-  if (changesTree) {
-    work.stage(out.absolute(JOURNAL_FILE), formatJournal([...before.claims, ...claims]), { flush: true })();
+  for (const { path, content } of writes) {
+    if (!staged.has(path)) work.tree.write(path, content);
   }
+  const placeRecords = records.map(({ path, content }) => work.stageRecord(out.absolute(path), content));
+  const changesTree = writes.length + deleted.length > 0;
+  if (changesTree) work.stageRecord(out.absolute(JOURNAL_FILE), formatJournal([...before.claims, ...claims]))();
 
   for (const { path, kind } of inTheWay) {
     if (kind === 'folder') fs.rmdirSync(out.absolute(path));
     else work.delete(out.absolute(path));
   }
-  // New folders and names take space too, so they come before any replacement. `mkdir` fails on a link.
-  for (const folder of foldersAbove(created.map(({ path }) => path))) {
-    if (out.kindAt(folder) !== 'folder') fs.mkdirSync(out.absolute(folder));
+  // New names take space too, so they come before any replacement. The rename of a folder fails on a link.
+  for (const path of new Set(writes.map((write) => outermostNew(write.path, out)))) {
+    work.tree.move(path, out.absolute(path));
   }
-  for (const place of placeFiles) place();
 
   // Deletions come last, so that no old kustomization.yaml is left naming a file that is gone.
   const gone = new Set(inTheWay.map(({ path }) => path));

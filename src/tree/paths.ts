@@ -41,11 +41,14 @@ function isPlainName(name: string): boolean {
   );
 }
 
+/** Nearly every path is of this form, in which each name is plain. */
+const USUAL_PATH = /^(?:\w[\w.-]{0,200}\w\/)+\w[\w.-]{0,200}\w$/;
+
 /** Why Sitewright can never own `path`, if so. Every path passes here before it is written or deleted. */
 export function whyNotOwnable(path: string): string | undefined {
   const names = path.split('/');
   const [cluster = '', section = '', next] = names;
-  if (!names.every(isPlainName)) return 'it is not a relative path of plain names';
+  if (!USUAL_PATH.test(path) && !names.every(isPlainName)) return 'it is not a relative path of plain names';
   if (cluster.startsWith('.') || !SECTIONS.includes(section) || next === undefined) {
     return `it is not under <cluster>/{${SECTIONS.join(',')}}/`;
   }

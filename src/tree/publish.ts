@@ -3,10 +3,12 @@ import { listOf, quote } from '../diagnostics/wording.js';
 import { sortedUnique } from '../util/collections.js';
 import { applyUpdate, removeIfEmpty } from './apply.js';
 import { reportingFailure } from './failure.js';
+import type { Prepared } from './head-start.js';
 import { OutputFolder } from './output-folder.js';
 import { clusterOf, nameOf } from './paths.js';
 import { JOURNAL_FILE, RECORDS_FOLDER, checkFormat } from './records.js';
 import { outputLocked, platformOrphaned, staleOutput } from './rules.js';
+import { NO_SURVEY, type Survey } from './survey.js';
 import type { Publication, Tree } from './tree.js';
 import { checkPaths, planUpdate } from './update.js';
 import type { Update, Write } from './update.js';
@@ -46,27 +48,31 @@ function warnOfOrphans(tree: Tree, out: OutputFolder, { before }: Update): void 
   }
 }
 
-function updateFiles(publication: Publication, out: OutputFolder, work: WorkFolder): Changes | undefined {
+function updateFiles(
+  publication: Publication,
+  out: OutputFolder,
+  { work, survey }: Required<Prepared>,
+): Changes | undefined {
   const { tree } = publication;
-  const update = planUpdate(publication, out);
+  const update = planUpdate(publication, out, survey);
   if (!update) return undefined;
   warnOfOrphans(tree, out, update);
-  applyUpdate(update, out, work);
+  applyUpdate(update, out, work, survey);
   return changesOf(tree, update);
 }
 
 function publishWithLock(
   publication: Publication,
   out: OutputFolder,
-  work: WorkFolder,
+  prepared: Required<Prepared>,
   report: Report,
 ): Changes | undefined {
   // A fresh look, because another run may have changed anything while this one waited. The findings are held back:
   // a run that loses the lock sees half of the other's work, and would blame the user for it.
   const findings: Parameters<Report>[] = [];
   const fresh = new OutputFolder(out.root, (...finding) => findings.push(finding));
-  const changes = reportingFailure(fresh, () => updateFiles(publication, fresh, work));
-  if (work.isLost) {
+  const changes = reportingFailure(fresh, () => updateFiles(publication, fresh, prepared));
+  if (prepared.work.isLost) {
     out.report(outputLocked, '', {
       message: 'Another run took over the output folder, so this one stopped.',
       hint: 'Run "sitewright synth" again when the other has finished.',
@@ -78,14 +84,20 @@ function publishWithLock(
 }
 
 /** Makes the owned files of `outDir` match `publication`. Gives `undefined` when it has reported an error. */
-export function publish(publication: Publication, outDir: string, report: Report): Changes | undefined {
+export function publish(
+  publication: Publication,
+  outDir: string,
+  report: Report,
+  prepared?: Prepared,
+): Changes | undefined {
   const out = new OutputFolder(outDir, report);
   return reportingFailure(out, () => {
     // The lock is itself a write in `.sitewright/`, so that folder is checked first.
     if (!checkPaths(publication.tree, out) || !checkFormat(out)) return undefined;
-    const work = WorkFolder.acquire(out.absolute(RECORDS_FOLDER));
+    const work = prepared?.work ?? WorkFolder.acquire(out.absolute(RECORDS_FOLDER));
+    const survey = prepared?.work ? prepared.survey : NO_SURVEY;
     try {
-      return publishWithLock(publication, out, work, report);
+      return publishWithLock(publication, out, { work, survey }, report);
     } finally {
       work.release();
       removeIfEmpty(out.absolute(RECORDS_FOLDER));
@@ -118,11 +130,16 @@ function differences(out: OutputFolder, { created, replaced, deleted, records }:
  * Writes nothing. Reports what would stop `publish`, and `stale-output` if `publish` would change anything.
  * Gives `undefined` when it has reported an error, `stale-output` included.
  */
-export function compareWithDisk(publication: Publication, outDir: string, report: Report): Changes | undefined {
+export function compareWithDisk(
+  publication: Publication,
+  outDir: string,
+  report: Report,
+  survey: Survey = NO_SURVEY,
+): Changes | undefined {
   const { tree } = publication;
   const out = new OutputFolder(outDir, report);
   return reportingFailure(out, () => {
-    const update = checkPaths(tree, out) ? planUpdate(publication, out) : undefined;
+    const update = checkPaths(tree, out) ? planUpdate(publication, out, survey) : undefined;
     if (!update) return undefined;
     const found = differences(out, update);
     if (found.length === 0) return changesOf(tree, update);

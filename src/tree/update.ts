@@ -6,6 +6,7 @@ import { clusterOf, folded, foldersAbove, whyNotOwnable } from './paths.js';
 import { FORMAT, FORMAT_FILE, LIST_FILE, formatLines, hashOf, readRecords } from './records.js';
 import type { Claim, Records } from './records.js';
 import { clusterRemoved, unownedFile, unsafeOutputPath } from './rules.js';
+import type { Survey } from './survey.js';
 import type { Publication, Tree } from './tree.js';
 
 export interface Write {
@@ -107,10 +108,16 @@ function makeRoom(out: OutputFolder, path: string, deleted: ReadonlySet<string>)
   return [];
 }
 
-function compareFiles(tree: Tree, out: OutputFolder, owned: ReadonlySet<string>): Pick<Update, 'created' | 'replaced'> {
+function compareFiles(
+  tree: Tree,
+  out: OutputFolder,
+  owned: ReadonlySet<string>,
+  { unchanged }: Survey,
+): Pick<Update, 'created' | 'replaced'> {
   const created: Write[] = [];
   const replaced: Write[] = [];
   for (const [path, content] of sortedBy(tree, ([key]) => key)) {
+    if (unchanged.has(path) && out.kindAt(path) === 'file') continue;
     const onDisk = out.read(path);
     if (onDisk?.equals(typeof content === 'string' ? Buffer.from(content) : content)) continue;
     (onDisk ? replaced : created).push({ path, content });
@@ -124,7 +131,7 @@ function compareFiles(tree: Tree, out: OutputFolder, owned: ReadonlySet<string>)
 }
 
 /** Only reads. Gives `undefined` after reporting everything that stands in the way. */
-export function planUpdate({ tree, facts }: Publication, out: OutputFolder): Update | undefined {
+export function planUpdate({ tree, facts }: Publication, out: OutputFolder, survey: Survey): Update | undefined {
   const before = readRecords(out);
   if (!before) return undefined;
   const owned = new Set([...before.listed, ...claimedFiles(out, before.claims)]);
@@ -139,7 +146,7 @@ export function planUpdate({ tree, facts }: Publication, out: OutputFolder): Upd
     if (occupant?.kind === 'link' && owned.has(path)) reportLink(out, occupant.path);
   }
 
-  const { created, replaced } = compareFiles(tree, out, owned);
+  const { created, replaced } = compareFiles(tree, out, owned, survey);
   const inTheWay = new Map(created.flatMap(({ path }) => makeRoom(out, path, deleted)).map((it) => [it.path, it]));
   if (out.hasErrors) return undefined;
 

@@ -2,6 +2,7 @@ import { randomBytes, randomInt } from 'node:crypto';
 import fs from 'node:fs';
 import { join } from 'node:path';
 import { errorCode, tolerating } from './output-folder.js';
+import { StagedTree } from './staged-tree.js';
 
 const WORK_FOLDER = /^work-(\d+)-[\da-f]{16}$/;
 
@@ -28,6 +29,10 @@ function seemsAlive(name: string): boolean {
   }
 }
 
+function workFoldersIn(records: string): string[] {
+  return tolerating(['ENOENT'], () => fs.readdirSync(records))?.filter(isWorkFolder) ?? [];
+}
+
 /** The rename comes first, so that an owner who is still alive can add nothing to the folder as it is emptied. */
 function evict(records: string, name: string): void {
   const evicted = join(records, newName(0));
@@ -41,24 +46,30 @@ function evict(records: string, name: string): void {
  * has to prove that its holder is dead.
  */
 export class WorkFolder {
+  readonly tree: StagedTree;
   private staged = 0;
 
-  private constructor(private readonly path: string) {}
+  private constructor(private readonly path: string) {
+    this.tree = new StagedTree(join(path, 'tree'));
+  }
+
+  /** Whether `acquire` would have to wait. */
+  static isHeld(records: string): boolean {
+    return workFoldersIn(records).some(seemsAlive);
+  }
 
   /** Returns once this run's folder is the only one in `records`. */
   static acquire(records: string): WorkFolder {
     const deadline = performance.now() + PATIENCE_MS;
-    const workFolders = (): string[] =>
-      tolerating(['ENOENT'], () => fs.readdirSync(records))?.filter(isWorkFolder) ?? [];
     for (;;) {
-      const earlier = workFolders();
+      const earlier = workFoldersIn(records);
       if (performance.now() > deadline || !earlier.some(seemsAlive)) {
         // Before anything is created, since what a killed run staged may be what fills the disk.
         for (const name of earlier) evict(records, name);
         const own = newName(process.pid);
         fs.mkdirSync(join(records, own), { recursive: true });
         // Of two runs that get here together, at least one sees the other, and steps back.
-        if (workFolders().join() === own) return new WorkFolder(join(records, own));
+        if (workFoldersIn(records).join() === own) return new WorkFolder(join(records, own));
         evict(records, own);
       }
       Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, randomInt(10, 60));
@@ -69,11 +80,10 @@ export class WorkFolder {
     return !fs.existsSync(this.path);
   }
 
-  /** Writes `content` aside, and returns the step that puts it in place. */
-  stage(target: string, content: string | Uint8Array, options: { flush?: boolean } = {}): () => void {
+  /** Writes a record aside and flushes it, and returns the step that puts it in place. */
+  stageRecord(target: string, content: string | Uint8Array): () => void {
     const staged = join(this.path, String(this.staged++));
-    fs.writeFileSync(staged, content, { flag: 'wx', ...options });
-    // A rename replaces the name and not the content, so another hard link to the old file keeps its bytes.
+    fs.writeFileSync(staged, content, { flag: 'wx', flush: true });
     return () => fs.renameSync(staged, target);
   }
 

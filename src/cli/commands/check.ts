@@ -4,17 +4,19 @@ import { toDiagnostic } from '../../diagnostics/diagnostic.js';
 import { compileSource } from '../compile-source.js';
 import { conclude, describeTotals, type Outcome } from '../conclude.js';
 import { parsePath, withSourceOptions, type SourceOptions } from '../options.js';
+import { withProgress, type Progress } from '../progress.js';
 import type { Session } from '../session.js';
 
 interface CheckOptions extends SourceOptions {
   readonly out: string;
 }
 
-async function check({ fleet, today, out }: CheckOptions, cwd: string): Promise<Outcome> {
+async function check({ fleet, today, out }: CheckOptions, cwd: string, onStage: Progress['show']): Promise<Outcome> {
   // Not at the top, so that --help is quick, and ahead of the source, whose loader slows every later import.
   const { guard } = await import('../guard.js');
-  const { diagnostics, output } = await compileSource(fleet, { today, expiry: 'error' });
+  const { diagnostics, output } = await compileSource(fleet, { today, expiry: 'error', onStage });
   if (!output) return { diagnostics };
+  onStage('Looking for risks');
   const all = [...diagnostics];
   guard(output, resolve(cwd, out), (rule, finding) => void all.push(toDiagnostic(rule, finding)));
   return { diagnostics: all, summary: `Checked ${describeTotals(output.totals)}.`, verified: output.verified };
@@ -27,6 +29,8 @@ export function checkCommand(session: Session): Command {
     .option('--out <dir>', 'the output folder to compare with, for risks', parsePath, 'dist')
     .addHelpText('after', '\nExample:\n  sitewright check --today 2030-01-01   what will have expired by then');
   return withSourceOptions(command).action(async (options: CheckOptions) => {
-    conclude(session, options.format, await check(options, session.cwd));
+    const { cwd, terminal } = session;
+    const outcome = await withProgress(terminal.progress, options.format, (show) => check(options, cwd, show));
+    conclude(session, options.format, outcome);
   });
 }

@@ -4,10 +4,12 @@ import { hasErrors, toDiagnostic, type Diagnostic } from '../../diagnostics/diag
 import type { Report } from '../../diagnostics/rule.js';
 import { countOf } from '../../diagnostics/wording.js';
 import { shownPath } from '../../render/paths.js';
+import { HeadStart } from '../../tree/head-start.js';
 import { compareWithDisk, publish, type Changes } from '../../tree/publish.js';
 import { compileSource } from '../compile-source.js';
 import { conclude, describeTotals, type Outcome } from '../conclude.js';
 import { parsePath, withSourceOptions, type SourceOptions } from '../options.js';
+import { withProgress, type Progress } from '../progress.js';
 import type { Session } from '../session.js';
 import { checkStaging, stage, stagingFolder } from '../staging.js';
 
@@ -22,7 +24,12 @@ function describeChanges(folder: string, { written, deleted, unchanged, onlyReco
   return `${folder}: ${countOf(written.length, 'file')} written, ${deleted.length} deleted, ${unchanged} unchanged.`;
 }
 
-async function synth({ fleet, today, out, check }: SynthOptions, cwd: string): Promise<Outcome> {
+async function synth(
+  { fleet, today, out, check }: SynthOptions,
+  cwd: string,
+  headStart: HeadStart,
+  onStage: Progress['show'],
+): Promise<Outcome> {
   const [outDir, staging] = [resolve(cwd, out), stagingFolder(cwd)];
   const ofDisk: Diagnostic[] = [];
   const report: Report = (rule, finding) => void ofDisk.push(toDiagnostic(rule, finding));
@@ -30,7 +37,13 @@ async function synth({ fleet, today, out, check }: SynthOptions, cwd: string): P
 
   // Not at the top, so that --help is quick, and ahead of the source, whose loader slows every later import.
   const { guard } = await import('../guard.js');
-  const { diagnostics, output } = await compileSource(fleet, { today, expiry: 'warning' });
+  const { diagnostics, output } = await compileSource(fleet, {
+    today,
+    expiry: 'warning',
+    onStage,
+    onWritten: ({ tree }) => (hasErrors(ofDisk) ? undefined : headStart.begin(tree)),
+  });
+  if (output) onStage('Looking for risks');
   const isCompared = output && !hasErrors(ofDisk) && guard(output, outDir, report);
   if (output && staging && !hasErrors(ofDisk)) stage(output.tree, staging, report);
   // --check changes nothing, so after a risk it can still say what is stale.
@@ -38,7 +51,11 @@ async function synth({ fleet, today, out, check }: SynthOptions, cwd: string): P
     return { diagnostics: [...diagnostics, ...ofDisk], summary: check ? undefined : 'Nothing was published.' };
   }
 
-  const changes = (check ? compareWithDisk : publish)(output, outDir, report);
+  onStage(check ? 'Comparing files' : 'Publishing');
+  const prepared = await headStart.finish();
+  const changes = check
+    ? compareWithDisk(output, outDir, report, prepared.survey)
+    : publish(output, outDir, report, prepared);
   return {
     diagnostics: [...diagnostics, ...ofDisk],
     verified: output.verified,
@@ -58,6 +75,11 @@ export function synthCommand(session: Session): Command {
       '\nExample:\n  sitewright synth --check   in CI, to see that dist/ was committed with the source',
     );
   return withSourceOptions(command).action(async (options: SynthOptions) => {
-    conclude(session, options.format, await synth(options, session.cwd));
+    const { cwd, terminal } = session;
+    const headStart = new HeadStart(resolve(cwd, options.out), options.check ? 'compare' : 'publish');
+    const outcome = await withProgress(terminal.progress, options.format, (show) =>
+      synth(options, cwd, headStart, show).finally(() => headStart.end()),
+    );
+    conclude(session, options.format, outcome);
   });
 }
