@@ -1,4 +1,5 @@
 import { readQuantity } from '../model/schema/quantity.js';
+import { flatMapped, getOrAdd } from '../util/collections.js';
 import { listAt, valueAt } from '../util/records.js';
 import type { Entry } from './layer.js';
 import { groupOf, isCore } from './objects.js';
@@ -19,7 +20,7 @@ export interface VolumeClaim {
 }
 
 export function isStorageClass({ object }: Entry): boolean {
-  return groupOf(object) === 'storage.k8s.io' && object.kind === 'StorageClass';
+  return object.kind === 'StorageClass' && groupOf(object) === 'storage.k8s.io';
 }
 
 export function defaultClassesIn(entries: readonly Entry[]): Entry[] {
@@ -45,19 +46,25 @@ function claimOf(entry: Entry, claim: unknown, count: number): VolumeClaim[] {
   ];
 }
 
+const claimsOf = new WeakMap<readonly Entry[], readonly VolumeClaim[]>();
+
 /** The claims of a cluster, whoever wrote them. Those that a chart makes are out of sight. */
-export function claimsIn(entries: readonly Entry[]): VolumeClaim[] {
-  return entries.flatMap((entry) => {
-    const { object } = entry;
-    if (isCore(object, 'PersistentVolumeClaim')) return claimOf(entry, object, 1);
-    const replicas = valueAt(object.spec, 'replicas');
-    const count = typeof replicas === 'number' ? replicas : 1;
-    const ephemeral = listAt(podTemplateOf(object)?.spec, 'volumes').flatMap((volume) => {
-      const spec = valueAt(volume, 'ephemeral', 'volumeClaimTemplate', 'spec');
-      return spec ? [{ metadata: { name: valueAt(volume, 'name') }, spec }] : [];
-    });
-    const isStateful = groupOf(object) === 'apps' && object.kind === 'StatefulSet';
-    const templates = [...ephemeral, ...(isStateful ? listAt(object.spec, 'volumeClaimTemplates') : [])];
-    return templates.flatMap((template) => claimOf(entry, template, count));
+export function claimsIn(entries: readonly Entry[]): readonly VolumeClaim[] {
+  return getOrAdd(claimsOf, entries, () => flatMapped(entries, claimsBy));
+}
+
+function claimsBy(entry: Entry): VolumeClaim[] {
+  const { object } = entry;
+  if (isCore(object, 'PersistentVolumeClaim')) return claimOf(entry, object, 1);
+  const pod = podTemplateOf(object);
+  if (!pod && object.kind !== 'StatefulSet') return [];
+  const replicas = valueAt(object.spec, 'replicas');
+  const count = typeof replicas === 'number' ? replicas : 1;
+  const ephemeral = listAt(pod?.spec, 'volumes').flatMap((volume) => {
+    const spec = valueAt(volume, 'ephemeral', 'volumeClaimTemplate', 'spec');
+    return spec ? [{ metadata: { name: valueAt(volume, 'name') }, spec }] : [];
   });
+  const isStateful = groupOf(object) === 'apps' && object.kind === 'StatefulSet';
+  const templates = [...ephemeral, ...(isStateful ? listAt(object.spec, 'volumeClaimTemplates') : [])];
+  return templates.flatMap((template) => claimOf(entry, template, count));
 }

@@ -1,5 +1,5 @@
 import { runChecks, type Report, type Rule } from '../diagnostics/rule.js';
-import type { App, Cluster, Placement, Plan } from '../plan/types.js';
+import type { App, Cluster, Flow, Placement, Plan } from '../plan/types.js';
 import type { Tree } from '../tree/tree.js';
 import { firstOfEach, groupBy, isDefined, sortedBy } from '../util/collections.js';
 import { bootstrapReadme } from './bootstrap/readme.js';
@@ -72,9 +72,9 @@ function neededLayer(placement: Placement, emitting: Emitting): Layer[] {
   return placement.namespace.supplier && entriesOf([layer]).length === 0 ? [] : [layer];
 }
 
-function apiCallersIn(cluster: Cluster, { flows }: Plan): Set<App> {
-  const callers = flows.map(({ from, to }) =>
-    to.type === 'apiServer' && from.type === 'pods' && from.cluster === cluster ? from.app : undefined,
+function apiCallersIn(cluster: Cluster, toApiServer: readonly Flow[]): Set<App> {
+  const callers = toApiServer.map(({ from }) =>
+    from.type === 'pods' && from.cluster === cluster ? from.app : undefined,
   );
   return new Set(callers.filter(isDefined));
 }
@@ -83,13 +83,14 @@ function apiCallersIn(cluster: Cluster, { flows }: Plan): Set<App> {
 export function emit(plan: Plan, expansions: readonly Expansion[], report: Report, onStage?: OnStage): ClusterOutput[] {
   const manifests = new Manifests(report);
   const placementsIn = groupBy(plan.placements, ({ cluster }) => cluster);
+  const toApiServer = plan.flows.filter(({ to }) => to.type === 'apiServer');
   const outputs = sortedBy(plan.clusters, ({ name }) => name).map((cluster) => {
     onStage?.('Making objects', cluster.name);
     const contributions = expansions.map((each) => each.contribute(cluster, plan)).filter(isDefined);
     const dialect = contributions.find((each) => each.dialect)?.dialect ?? networkPolicyDialect(cluster, plan);
     const exposures = plan.exposures.filter((each) => each.cluster === cluster);
     const additions = contributions.flatMap((each) => each.additions ?? []);
-    const apiCallers = apiCallersIn(cluster, plan);
+    const apiCallers = apiCallersIn(cluster, toApiServer);
     const here = placementsIn.get(cluster) ?? [];
     const supplied = new Set(here.flatMap(({ namespace }) => (namespace.supplier ? [namespace.name] : [])));
     const emitting = { plan, dialect, manifests, exposures, additions, supplied, apiCallers, report };

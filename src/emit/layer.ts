@@ -1,6 +1,7 @@
 import type { Construct } from 'constructs';
 import type { App, Place } from '../plan/types.js';
 import { toYaml } from '../tree/yaml.js';
+import { flatMapped } from '../util/collections.js';
 import { newChart, objectsIn } from './chart.js';
 import type { KubeObject } from './objects.js';
 
@@ -44,7 +45,10 @@ export function kustomizationName({ section, name }: Pick<Layer, 'section' | 'na
 }
 
 export function entriesOf(layers: readonly Layer[]): Entry[] {
-  return layers.flatMap(({ files }) => files.flatMap(({ entries }) => entries));
+  return flatMapped(
+    flatMapped(layers, ({ files }) => files),
+    ({ entries }) => entries,
+  );
 }
 
 interface Drawing extends Pick<Entry, 'place' | 'app'> {
@@ -53,10 +57,14 @@ interface Drawing extends Pick<Entry, 'place' | 'app'> {
 }
 
 /** The file of the constructs that `draw` makes. */
-export function drawFile(name: string, { namespace, ...owner }: Drawing, draw: (scope: Construct) => void): LayerFile {
+export function drawFile(
+  name: string,
+  { namespace, place, app }: Drawing,
+  draw: (scope: Construct) => void,
+): LayerFile {
   const chart = newChart('file', namespace);
   draw(chart);
-  return { name, entries: objectsIn(chart).map((object) => ({ ...owner, object, origin: 'compiler' })) };
+  return { name, entries: objectsIn(chart).map((object) => ({ object, place, app, origin: 'compiler' })) };
 }
 
 export function generatedYaml(documents: readonly unknown[]): string {

@@ -31,6 +31,8 @@ export function parsePort(value: unknown): PortSet | undefined {
 /** Undefined when there are no sets to join. */
 export function unionOf(sets: readonly PortSet[]): PortSet | undefined {
   if (sets.includes('all')) return 'all';
+  // One range is in order by itself.
+  if (sets.length === 1 && sets[0]?.length === 1) return sets[0];
   const ordered = sets
     .flatMap(rangesOf)
     .sort((a, b) => PROTOCOLS.indexOf(a.protocol) - PROTOCOLS.indexOf(b.protocol) || a.first - b.first);

@@ -1,5 +1,5 @@
 import { contains } from '../net/addresses.js';
-import { getOrAdd } from '../util/collections.js';
+import { groupBy } from '../util/collections.js';
 import type { App, Cluster, End, Flow, Instance, Pods } from './types.js';
 
 export function podsOf({ app, cluster }: { readonly app: App; readonly cluster: Cluster } | Instance): Pods {
@@ -56,11 +56,14 @@ function wideningsOf(end: End): string[] {
 
 /** Finds the flows that cover a pair of ends without going through them all. */
 export class FlowIndex {
-  private readonly byEnds = new Map<string, Flow[]>();
+  private index: Map<string, Flow[]> | undefined;
 
-  constructor(flows: readonly Flow[]) {
+  constructor(private readonly flows: readonly Flow[]) {}
+
+  /** Made when first asked, which in a fleet that uses no address is never. */
+  private get byEnds(): Map<string, Flow[]> {
     const keyOf = (end: End): string => (end.type === 'pods' ? nameOfEnd(end) : '');
-    for (const flow of flows) getOrAdd(this.byEnds, `${keyOf(flow.from)} ${keyOf(flow.to)}`, () => []).push(flow);
+    return (this.index ??= groupBy(this.flows, ({ from, to }) => `${keyOf(from)} ${keyOf(to)}`));
   }
 
   covering(from: End, to: End): Flow[] {

@@ -1,6 +1,6 @@
 import type { Labels } from '../model/common.js';
 import { unionOf, type PortSet } from '../net/ports.js';
-import { groupBy, sortedBy, sortedUnique } from '../util/collections.js';
+import { flatMapped, groupBy, sortedBy, sortedUnique } from '../util/collections.js';
 import { sightingsOf } from './crossings.js';
 import { nameOfEnd } from './ends.js';
 import type { Halves, Selected } from './halves.js';
@@ -30,7 +30,8 @@ export function policiesOf(
   ): void => {
     const kept = DIRECTIONS.filter((direction) => isolates?.[direction] || rules[direction]?.length);
     if (kept.length === 0) return;
-    const byDirection = Object.fromEntries(kept.map((direction) => [direction, rules[direction] ?? []]));
+    const byDirection: Partial<Record<Direction, readonly PolicyRule[]>> = {};
+    for (const direction of kept) byDirection[direction] = rules[direction] ?? [];
     policies.push({ name, cluster, namespace: namespace.name, app, selector, rules: byDirection });
   };
 
@@ -46,9 +47,10 @@ export function policiesOf(
     const { app, isolates } = instance;
     const ingress = rulesOf(instance, 'ingress');
     const egress = rulesOf(instance, 'egress');
-    const labels = { ...instance.props.labels, ...app.selector };
     const isResolver =
-      holdsResolver && (hasAll(labels, cluster.dns.selector) || hasAll(cluster.dns.selector, app.selector));
+      holdsResolver &&
+      (hasAll({ ...instance.props.labels, ...app.selector }, cluster.dns.selector) ||
+        hasAll(cluster.dns.selector, app.selector));
     if (isolates.ingress && isResolver) ingress.unshift(queriesRule(cluster));
     if (isolates.egress) egress.unshift(...dnsRules(cluster, callsByName(instance)));
     // The prefix keeps clear of the names above, and of the policy that a chart may ship under the release's name.
@@ -65,11 +67,11 @@ interface Extras {
 
 /** One rule for each peer, and for each set of HTTP limits. */
 function mergeHalves(flows: readonly Flow[], direction: Direction, meshOf: Plan['meshOf']): PolicyRule[] {
-  const halves = flows.flatMap((flow) => {
+  const halves = flatMapped(flows, (flow) => {
     const declared = direction === 'egress' ? flow.to : flow.from;
     return sightingsOf(flow, direction, meshOf).map(({ peer, ports }) => {
       const standsFor = peer === declared ? undefined : declared;
-      const key = `${nameOfEnd(declared)}\n${standsFor ? nameOfEnd(peer) : ''}${JSON.stringify(flow.http ?? [])}`;
+      const key = `${nameOfEnd(declared)}\n${standsFor ? nameOfEnd(peer) : ''}${flow.http ? JSON.stringify(flow.http) : '[]'}`;
       return { key, flow, peer, standsFor, ports };
     });
   });
@@ -82,8 +84,8 @@ function mergeHalves(flows: readonly Flow[], direction: Direction, meshOf: Plan[
     ports: unionOf(group.map(({ ports }) => ports)) ?? group[0].ports,
     http: group[0].flow.http,
     watchesDns: false,
-    reasons: sortedUnique(group.map(({ flow }) => flow.reason)),
-    flows: [...new Set(group.map(({ flow }) => flow))],
+    reasons: group.length === 1 ? [group[0].flow.reason] : sortedUnique(group.map(({ flow }) => flow.reason)),
+    flows: group.length === 1 ? [group[0].flow] : [...new Set(group.map(({ flow }) => flow))],
   }));
 }
 
@@ -118,5 +120,5 @@ function queriesRule(cluster: Cluster): PolicyRule {
 }
 
 export function rulesIn({ rules }: Policy): PolicyRule[] {
-  return DIRECTIONS.flatMap((direction) => rules[direction] ?? []);
+  return flatMapped(DIRECTIONS, (direction) => rules[direction] ?? []);
 }

@@ -52,6 +52,16 @@ export function problemWithValue(text: string, path: PropPath): string | undefin
 const SUSPECT = /[^\n -;=-~]/;
 const LONGEST_UNSUSPECTED_KEY = Math.floor((LONGEST_KEY - 2) / 6);
 
+/** Keys are few and repeat, so the harmless ones are remembered, up to a limit. */
+const harmlessKeys = new Set<string>();
+
+function isSuspectKey(key: string): boolean {
+  if (harmlessKeys.has(key)) return false;
+  if (key.length > LONGEST_UNSUSPECTED_KEY || SUSPECT.test(key)) return true;
+  if (harmlessKeys.size < 10_000) harmlessKeys.add(key);
+  return false;
+}
+
 /** A first look that keeps no path, and clears nearly every object. */
 function mayLoseText(value: unknown): boolean {
   if (typeof value === 'string') return SUSPECT.test(value);
@@ -60,7 +70,7 @@ function mayLoseText(value: unknown): boolean {
   for (const key in value) {
     const child = (value as Record<string, unknown>)[key];
     if (child === undefined) continue;
-    if (key.length > LONGEST_UNSUSPECTED_KEY || SUSPECT.test(key) || mayLoseText(child)) return true;
+    if (isSuspectKey(key) || mayLoseText(child)) return true;
   }
   return false;
 }

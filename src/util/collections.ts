@@ -4,7 +4,9 @@ export function compareText(a: string, b: string): number {
 }
 
 export function sortedBy<T>(items: Iterable<T>, keyOf: (item: T) => string): T[] {
-  return [...items]
+  const all = [...items];
+  if (all.length < 2) return all;
+  return all
     .map((item) => ({ item, key: keyOf(item) }))
     .sort((a, b) => compareText(a.key, b.key))
     .map(({ item }) => item);
@@ -15,7 +17,15 @@ export function sortedEntries<T>(record: Readonly<Record<string, T>> | undefined
 }
 
 export function sortedUnique(items: Iterable<string>): string[] {
-  return [...new Set(items)].sort(compareText);
+  // Without a comparator, too, the order is by code unit.
+  return [...new Set(items)].sort();
+}
+
+/** For what runs once for each object or flow: V8's own `flatMap` takes several times as long. */
+export function flatMapped<T, U>(items: readonly T[], map: (item: T) => readonly U[]): U[] {
+  const all: U[] = [];
+  for (const item of items) for (const each of map(item)) all.push(each);
+  return all;
 }
 
 export function getOrAdd<K, V>(
@@ -48,8 +58,8 @@ export function firstOfEach<T>(items: Iterable<T>, keyOf: (item: T) => string): 
 
 /** Each item whose key an earlier item already had, with that earlier item. */
 export function* duplicates<T>(items: Iterable<T>, keyOf: (item: T) => unknown): Generator<[first: T, again: T]> {
-  for (const [first, ...rest] of groupBy(items, keyOf).values()) {
-    for (const again of rest) yield [first, again];
+  for (const group of groupBy(items, keyOf).values()) {
+    if (group.length > 1) for (const again of group.slice(1)) yield [group[0], again];
   }
 }
 

@@ -4,7 +4,7 @@ export type PlainRecord = Readonly<Record<string, unknown>>;
 export function isPlainRecord(value: unknown): value is PlainRecord {
   if (typeof value !== 'object' || value === null) return false;
   const prototype: unknown = Object.getPrototypeOf(value);
-  return prototype === null || Object.getPrototypeOf(prototype) === null;
+  return prototype === Object.prototype || prototype === null || Object.getPrototypeOf(prototype) === null;
 }
 
 /** Follows own keys only, so that a user's key such as `constructor` never finds something inherited. */
@@ -38,5 +38,5 @@ export function mapValues<T, U>(
   record: Readonly<Record<string, T>>,
   map: (value: T, key: string) => U,
 ): Record<string, U> {
-  return Object.fromEntries(Object.entries(record).map(([key, value]) => [key, map(value, key)]));
+  return Object.fromEntries(Object.keys(record).map((key) => [key, map(record[key] as T, key)]));
 }

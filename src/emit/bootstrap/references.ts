@@ -2,8 +2,8 @@ import type { ContainerProps } from '../../model/container.js';
 import { isOptionBag } from '../../model/schema/builders.js';
 import type { Exposure } from '../../plan/expose/types.js';
 import type { Instance } from '../../plan/types.js';
-import { groupBy, isDefined, sortedBy, sortedUnique } from '../../util/collections.js';
-import { identityOf, type KubeObject } from '../objects.js';
+import { flatMapped, groupBy, isDefined, sortedBy, sortedUnique } from '../../util/collections.js';
+import { identityOf, isCore, type KubeObject } from '../objects.js';
 import type { Emitted } from '../rules/emitted.js';
 import type { Step } from '../system.js';
 import { commands } from './markdown.js';
@@ -35,12 +35,12 @@ export function usesOf({ props }: Instance): Use[] {
   const isOci = repository?.startsWith('oci:');
   const logins = [...(props.imagePullSecrets ?? []), isOci ? credentialsSecret : undefined].filter(isDefined);
   const namings = [
-    ...containers.flatMap(({ env = {}, envFrom = [] }) => [...Object.values(env).filter(isOptionBag), ...envFrom]),
+    ...flatMapped(containers, ({ env = {}, envFrom = [] }) => [...Object.values(env).filter(isOptionBag), ...envFrom]),
     ...Object.values(props.volumes ?? {}),
     ...(isOci ? [] : ['username', 'password'].map((key) => ({ secret: credentialsSecret, key }))),
   ] as Naming[];
   return [
-    ...namings.flatMap(usesIn),
+    ...flatMapped(namings, usesIn),
     ...valuesFrom.map(({ kind, name, valuesKey = 'values.yaml', optional }) => ({
       kind,
       name,
@@ -81,7 +81,8 @@ export function referenceSteps(
   provided: readonly KubeObject[],
 ): Step[] {
   const exposures = plan.exposures.filter((each) => each.cluster === cluster);
-  const supplied = new Set([...entries.map(({ object }) => object), ...provided].map(identityOf));
+  const held = entries.map(({ object }) => object).filter((object) => isCore(object, 'Secret', 'ConfigMap'));
+  const supplied = new Set([...held, ...provided].map(identityOf));
   const lines = placements.flatMap(({ namespace: { name: namespace }, instances }) => {
     const missing = [
       ...instances.flatMap(usesOf),

@@ -55,7 +55,9 @@ const SELINUX_TYPES: AllowedSince = new Map([
 ]);
 
 const HANDLERS = ['livenessProbe', 'readinessProbe', 'startupProbe', 'lifecycle.postStart', 'lifecycle.preStop'];
-const HANDLER_HOSTS = HANDLERS.flatMap((handler) => [`${handler}.httpGet.host`, `${handler}.tcpSocket.host`]);
+const HANDLER_HOSTS = HANDLERS.flatMap((handler) => [`${handler}.httpGet.host`, `${handler}.tcpSocket.host`]).map(
+  (path) => path.split('.'),
+);
 
 function allows(allowed: AllowedSince, value: unknown, minor: number): boolean {
   return minor >= (allowed.get(value) ?? Infinity);
@@ -110,8 +112,8 @@ function* handlerHosts(pod: Pod, minor: number): Iterable<string> {
   if (minor < 34) return;
   for (const container of pod.containers) {
     for (const path of HANDLER_HOSTS) {
-      const host = fieldAt(container.fields, ...path.split('.'));
-      if (!isUnsetOr(host, '')) yield `${container.label} sets ${path} to ${show(host)}`;
+      const host = fieldAt(container.fields, ...path);
+      if (!isUnsetOr(host, '')) yield `${container.label} sets ${path.join('.')} to ${show(host)}`;
     }
   }
 }

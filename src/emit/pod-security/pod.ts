@@ -1,3 +1,4 @@
+import { flatMapped } from '../../util/collections.js';
 import { isPlainRecord, listAt, valueAt } from '../../util/records.js';
 
 /** The pod or one of its containers: both carry a `securityContext`, and several checks treat them alike. */
@@ -5,6 +6,7 @@ export interface Subject {
   /** How a violation names it: `the pod`, `init container "migrate"`. */
   readonly label: string;
   readonly fields: unknown;
+  readonly security: unknown;
 }
 
 /** A pod template, with the parts that many checks read found once. */
@@ -27,9 +29,14 @@ export function readPod(metadata: unknown, spec: unknown): Pod {
   return {
     label: 'the pod',
     fields: spec,
+    security: valueAt(spec, 'securityContext'),
     annotations: isPlainRecord(annotations) ? Object.entries(annotations) : [],
-    containers: CONTAINER_LISTS.flatMap(([list, noun]) =>
-      listAt(spec, list).map((fields) => ({ label: labelOf(noun, fields), fields })),
+    containers: flatMapped(CONTAINER_LISTS, ([list, noun]) =>
+      listAt(spec, list).map((fields) => ({
+        label: labelOf(noun, fields),
+        fields,
+        security: valueAt(fields, 'securityContext'),
+      })),
     ),
   };
 }
@@ -45,7 +52,7 @@ export function fieldAt(value: unknown, ...path: readonly string[]): unknown {
 }
 
 export function securityField(subject: Subject, ...path: readonly string[]): unknown {
-  return fieldAt(subject.fields, 'securityContext', ...path);
+  return valueAt(subject.security, ...path) ?? undefined;
 }
 
 /** Checks list what is allowed, never what is refused, so that a value of the wrong type, such as `"yes"`, fails. */

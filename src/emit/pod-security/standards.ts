@@ -21,5 +21,7 @@ const CHECKS: Readonly<Record<PodSecurityLevel, readonly Check[]>> = {
 export function podSecurityViolations(template: PodTemplate, level: PodSecurityLevel, minor: number): string[] {
   const pod = readPod(template.metadata, template.spec);
   // Where both levels refuse the same thing they use the same words, so it is listed once.
-  return [...new Set(CHECKS[level].flatMap((check) => [...check(pod, minor)]))];
+  const violations = new Set<string>();
+  for (const check of CHECKS[level]) for (const violation of check(pod, minor)) violations.add(violation);
+  return [...violations];
 }

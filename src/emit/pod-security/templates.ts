@@ -6,27 +6,28 @@ export interface PodTemplate {
   readonly spec: unknown;
 }
 
-/** Keyed by API group as well as kind: other projects define their own `Job` and `StatefulSet`. */
-const TEMPLATE_PATHS: ReadonlyMap<string, readonly string[]> = new Map([
-  ['/Pod', []],
-  ['/ReplicationController', ['spec', 'template']],
-  ['apps/DaemonSet', ['spec', 'template']],
-  ['apps/Deployment', ['spec', 'template']],
-  ['apps/ReplicaSet', ['spec', 'template']],
-  ['apps/StatefulSet', ['spec', 'template']],
-  ['batch/CronJob', ['spec', 'jobTemplate', 'spec', 'template']],
-  ['batch/Job', ['spec', 'template']],
+/** With the API group of each kind: other projects define their own `Job` and `StatefulSet`. */
+const TEMPLATE_PATHS: ReadonlyMap<unknown, readonly [group: string, path: readonly string[]]> = new Map([
+  ['Pod', ['', []]],
+  ['ReplicationController', ['', ['spec', 'template']]],
+  ['DaemonSet', ['apps', ['spec', 'template']]],
+  ['Deployment', ['apps', ['spec', 'template']]],
+  ['ReplicaSet', ['apps', ['spec', 'template']]],
+  ['StatefulSet', ['apps', ['spec', 'template']]],
+  ['CronJob', ['batch', ['spec', 'jobTemplate', 'spec', 'template']]],
+  ['Job', ['batch', ['spec', 'template']]],
 ]);
 
 /** The Pod that a built-in workload would create, or `undefined` for any other object. */
 export function podTemplateOf(object: unknown): PodTemplate | undefined {
-  const apiVersion = valueAt(object, 'apiVersion');
   const kind = valueAt(object, 'kind');
-  if (typeof apiVersion !== 'string' || typeof kind !== 'string') return undefined;
+  const known = TEMPLATE_PATHS.get(kind);
+  const apiVersion = known && valueAt(object, 'apiVersion');
+  if (!known || typeof apiVersion !== 'string') return undefined;
 
-  const group = apiVersion.slice(0, Math.max(apiVersion.indexOf('/'), 0));
-  const path = TEMPLATE_PATHS.get(`${group}/${kind}`);
-  const template = path && valueAt(object, ...path);
+  const [group, path] = known;
+  if (apiVersion.slice(0, Math.max(apiVersion.indexOf('/'), 0)) !== group) return undefined;
+  const template = valueAt(object, ...path);
   if (!isPlainRecord(template)) return undefined;
 
   const claims = kind === 'StatefulSet' ? listAt(object, 'spec', 'volumeClaimTemplates') : [];

@@ -9,7 +9,7 @@ import { remoteRanges } from '../../plan/crossings.js';
 import { nameOfEnd } from '../../plan/ends.js';
 import { rulesIn } from '../../plan/policies.js';
 import type { Addresses, Cluster, Plan, PolicyRule } from '../../plan/types.js';
-import { unlessEmpty } from '../../util/collections.js';
+import { flatMapped, unlessEmpty } from '../../util/collections.js';
 import { addCoreObject, type Json } from '../core-object.js';
 import type { PolicyDialect } from '../system.js';
 
@@ -55,6 +55,7 @@ function podRangesWithin({ ranges, except }: Addresses, { podCidrs }: Cluster): 
 function checkRule(cluster: Cluster, { peer, http, flows }: PolicyRule, report: Report): void {
   // A cluster whose cni is mistaken was not meant to get plain policies.
   if (cluster.faulty.has('cni')) return;
+  if (!http && (peer.type === 'pods' || peer.type === 'resolver')) return;
   const where = `${quote(cluster.name)}, which has plain NetworkPolicies`;
   for (const { place } of flows) {
     if (peer.type === 'fqdn') {
@@ -147,7 +148,7 @@ export function networkPolicyDialect(cluster: Cluster, plan: Plan): PolicyDialec
   const written = (
     rules: readonly PolicyRule[] = [],
   ): [Json<k8s.NetworkPolicyPeer>[], Json<k8s.NetworkPolicyPort>[] | undefined][] =>
-    rules.flatMap((rule) => {
+    flatMapped(rules, (rule) => {
       const peers = peersOf(rule);
       return peers.length > 0 ? [[peers, portsOf(rule.ports)]] : [];
     });

@@ -4,7 +4,7 @@ import { MIB } from '../../model/schema/quantity.js';
 import { isSystemNamespace } from '../../plan/namespaces.js';
 import { reservedNamespace } from '../../plan/rules/namespaces.js';
 import { hasTooLongName } from '../../plan/rules/workloads.js';
-import { duplicates } from '../../util/collections.js';
+import { duplicates, groupBy } from '../../util/collections.js';
 import { isPlainRecord, listAt, valueAt } from '../../util/records.js';
 import type { Entry } from '../layer.js';
 import { describeObject, groupOf, identityOf, isClusterScoped, isCore } from '../objects.js';
@@ -21,6 +21,18 @@ function authorOf(entry: Entry): string {
   return `${origin === 'compiler' ? 'the app' : `the ${origin} of`} ${quote(app.id)}`;
 }
 
+/** Those that share their kind, namespace and name with another. Spelling out every identity costs far more. */
+function withNamesakes(entries: readonly Entry[]): Entry[] {
+  const suspects = new Set<Entry>();
+  for (const neighbours of groupBy(entries, ({ object }) => object.metadata.namespace).values()) {
+    for (const ofKind of groupBy(neighbours, ({ object }) => object.kind).values()) {
+      for (const [first, again] of duplicates(ofKind, ({ object }) => object.metadata.name))
+        suspects.add(first).add(again);
+    }
+  }
+  return suspects.size === 0 ? [] : entries.filter((entry) => suspects.has(entry));
+}
+
 export const duplicateObject: Check<Emitted> = {
   code: 'duplicate-object',
   severity: 'error',
@@ -31,7 +43,7 @@ app({ name: 'db-headless', namespace: shop, image, ports: { sql: 5432 } })`,
     fix: ['db-headless', 'db-proxy'],
   },
   *check({ entries }) {
-    for (const pair of duplicates(entries, ({ object }) => identityOf(object))) {
+    for (const pair of duplicates(withNamesakes(entries), ({ object }) => identityOf(object))) {
       // The user's own object is the one that they can change.
       const [first, again] = pair[1].origin === 'compiler' && pair[0].origin !== 'compiler' ? [pair[1], pair[0]] : pair;
       yield {

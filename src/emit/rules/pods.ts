@@ -6,7 +6,7 @@ import { flowsNaming, hostNetworkPeer, overlapFinding, selectorOverlap } from '.
 import { writtenAt } from '../../plan/rules/written-at.js';
 import { hasAll, selectorIndex } from '../../plan/selectors.js';
 import type { Instance, Placement } from '../../plan/types.js';
-import { groupBy } from '../../util/collections.js';
+import { flatMapped, getOrAdd, groupBy } from '../../util/collections.js';
 import { isPlainRecord, valueAt } from '../../util/records.js';
 import type { Entry } from '../layer.js';
 import { describeObject } from '../objects.js';
@@ -19,14 +19,21 @@ interface Workload extends Entry {
   readonly labels: Labels;
 }
 
+const workloadsOf = new WeakMap<readonly Entry[], Map<string | undefined, Workload[]>>();
+
+function workloadsByNamespace(entries: readonly Entry[]): Map<string | undefined, Workload[]> {
+  const workloads = flatMapped(entries, ({ object, place, app, origin }): Workload[] => {
+    const template = podTemplateOf(object);
+    if (!template) return [];
+    const labels = valueAt(template.metadata, 'labels');
+    return [{ object, place, app, origin, template, labels: (isPlainRecord(labels) ? labels : {}) as Labels }];
+  });
+  return groupBy(workloads, ({ object }) => object.metadata.namespace);
+}
+
 /** Each of the fleet's namespaces, with the workloads that any layer puts in it. */
 function workloadsIn({ entries, placements }: Emitted): [Placement, Workload[]][] {
-  const workloads = entries.flatMap((entry) => {
-    const template = podTemplateOf(entry.object);
-    const labels = valueAt(template?.metadata, 'labels');
-    return template ? [{ ...entry, template, labels: (isPlainRecord(labels) ? labels : {}) as Labels }] : [];
-  });
-  const byNamespace = groupBy(workloads, ({ object }) => object.metadata.namespace);
+  const byNamespace = getOrAdd(workloadsOf, entries, () => workloadsByNamespace(entries));
   return placements.map((placement) => [placement, byNamespace.get(placement.namespace.name) ?? []]);
 }
 
@@ -120,5 +127,6 @@ export function checkPodLabels(emitted: Emitted, report: Report): void {
       if (valueAt(template.spec, 'hostNetwork') === true) onHost.push(...instances.filter(({ app }) => app === owner));
     }
   }
+  if (onHost.length === 0) return;
   for (const finding of flowsNaming(onHost, emitted.plan.flows)) report(hostNetworkPeer, finding);
 }

@@ -2,9 +2,10 @@ import type { Finding, Report, Rule } from '../../diagnostics/rule.js';
 import { listOf, quote, suggest } from '../../diagnostics/wording.js';
 import { isHandle } from '../../model/handle.js';
 import { writtenAt } from '../../plan/rules/written-at.js';
-import type { Place } from '../../plan/types.js';
-import { sortedUnique } from '../../util/collections.js';
+import type { App, Instance, Place, Placement } from '../../plan/types.js';
+import { getOrAdd, sortedUnique } from '../../util/collections.js';
 import { claimsIn, defaultClassesIn, isStorageClass, type VolumeClaim } from '../claims.js';
+import type { Entry } from '../layer.js';
 import { describeObject } from '../objects.js';
 import type { Emitted } from './emitted.js';
 
@@ -41,18 +42,27 @@ cluster({ name: 'lab', kubernetes: '1.34.3', constructs(scope) {
 
 export const storageClassRules: readonly Rule[] = [missingStorageClass, severalDefaultClasses];
 
+const instancesOf = new WeakMap<readonly Placement[], Map<App, Instance>>();
+
+function instanceIn(placements: readonly Placement[], app: App): Instance | undefined {
+  const byApp = (): Map<App, Instance> =>
+    new Map(placements.flatMap(({ instances }) => instances.map((each) => [each.app, each])));
+  return getOrAdd(instancesOf, placements, byApp).get(app);
+}
+
 /** Where a claim is declared, and whether it names its class by a pool's handle. */
 export function sourceOf({ entry, name }: VolumeClaim, { cluster, placements }: Emitted): Place & { isPool: boolean } {
   const { app, origin, object, place } = entry;
   if (!app || origin !== 'compiler') return { ...place, isPool: false };
   const volume = object.kind === 'StatefulSet' ? name : name.slice(app.name.length + 1);
-  const { instances = [] } = placements.find(({ namespace }) => namespace === app.namespace) ?? {};
-  const given = instances.find((each) => each.app === app)?.props.volumes?.[volume]?.claim?.storageClass;
+  const given = instanceIn(placements, app)?.props.volumes?.[volume]?.claim?.storageClass;
   return { at: app, prop: writtenAt({ app, cluster }, 'volumes', volume), isPool: isHandle(given, 'pool') };
 }
 
-function classesIn({ entries }: Emitted): string[] {
-  return entries.filter(isStorageClass).map(({ object }) => object.metadata.name);
+const classesOf = new WeakMap<readonly Entry[], readonly string[]>();
+
+function classesIn({ entries }: Emitted): readonly string[] {
+  return getOrAdd(classesOf, entries, () => entries.filter(isStorageClass).map(({ object }) => object.metadata.name));
 }
 
 function* missingClasses(emitted: Emitted, fleet: readonly Emitted[]): Generator<Finding> {

@@ -86,7 +86,6 @@ export function probeOf(probe: Probe | undefined, ports: readonly AppPort[]): Js
   const numberOf = (port: string | number): number =>
     typeof port === 'number' ? port : (ports.find(({ name }) => name === port)?.targetPort ?? 0);
   return {
-    ...timing,
     httpGet: http && {
       port: numberOf(http.port),
       path: http.path ?? '/',
@@ -96,5 +95,6 @@ export function probeOf(probe: Probe | undefined, ports: readonly AppPort[]): Js
     tcpSocket: tcp === undefined ? undefined : { port: numberOf(tcp) },
     grpc: grpc === undefined ? undefined : { port: numberOf(grpc) },
     exec: exec && { command: [...exec] },
+    ...timing,
   };
 }

@@ -1,4 +1,5 @@
 import type { k8s } from 'cdk8s-plus-28';
+import type { Labels } from '../../model/common.js';
 import type { Instance } from '../../plan/types.js';
 import { sortedUnique, unlessEmpty } from '../../util/collections.js';
 import type { Json } from '../core-object.js';
@@ -46,6 +47,10 @@ function spreading({ app, props }: Instance): Json<k8s.TopologySpreadConstraint>
   );
 }
 
+export function podLabels({ app, props }: Instance): Labels {
+  return props.labels ? { ...props.labels, ...app.selector } : app.selector;
+}
+
 export function podTemplate(instance: Instance, { textOf, volumes, needsToken }: PodParts): Json<k8s.PodTemplateSpec> {
   const { app, props } = instance;
   const { security = {}, probes = {} } = props;
@@ -53,7 +58,7 @@ export function podTemplate(instance: Instance, { textOf, volumes, needsToken }:
   const annotations = { ...props.podAnnotations, ...volumes.restartAnnotation() };
   return {
     metadata: {
-      labels: { ...props.labels, ...app.selector },
+      labels: podLabels(instance),
       annotations: Object.keys(annotations).length > 0 ? annotations : undefined,
     },
     spec: {

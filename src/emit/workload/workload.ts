@@ -3,7 +3,7 @@ import type { Construct } from 'constructs';
 import type { Instance } from '../../plan/types.js';
 import { addCoreObject, type Json } from '../core-object.js';
 import { writeHeadlessService } from '../services.js';
-import { podTemplate, type PodParts } from './pod.js';
+import { podLabels, podTemplate, type PodParts } from './pod.js';
 import { Volumes } from './volumes.js';
 
 /**
@@ -17,19 +17,19 @@ const ROLLING: Json<k8s.DeploymentStrategy> = {
 
 function writeController(scope: Construct, instance: Instance, parts: PodParts): void {
   const { app, props } = instance;
-  const metadata = { name: app.name, labels: { ...props.labels, ...app.selector } };
+  const metadata = { name: app.name, labels: podLabels(instance) };
   const template = podTemplate(instance, parts);
   const pods = { selector: { matchLabels: app.selector }, template };
   const { replicas, schedule = '', timeZone, concurrencyPolicy = 'Forbid' } = props;
   switch (props.kind ?? 'Deployment') {
     case 'Deployment': {
       const strategy = parts.volumes.hasSingleWriter() ? { type: 'Recreate' } : ROLLING;
-      addCoreObject(scope, 'Deployment', { metadata, spec: { ...pods, replicas, strategy } });
+      addCoreObject(scope, 'Deployment', { metadata, spec: { replicas, strategy, ...pods } });
       break;
     }
     case 'StatefulSet': {
       const serviceName = writeHeadlessService(scope, app);
-      const spec = { ...pods, replicas, serviceName, volumeClaimTemplates: parts.volumes.claimTemplates() };
+      const spec = { replicas, serviceName, volumeClaimTemplates: parts.volumes.claimTemplates(), ...pods };
       addCoreObject(scope, 'StatefulSet', { metadata, spec });
       break;
     }
@@ -49,16 +49,16 @@ export function writeWorkload(scope: Construct, instance: Instance, parts: Omit<
   const metadata = { name: app.name, labels: app.selector };
   const volumes = new Volumes(instance, parts.textOf);
   addCoreObject(scope, 'ServiceAccount', {
-    metadata: { ...metadata, annotations: props.serviceAccount?.annotations },
+    metadata: { annotations: props.serviceAccount?.annotations, ...metadata },
     automountServiceAccountToken: false,
   });
   volumes.write(scope);
-  writeController(scope, instance, { ...parts, volumes });
+  writeController(scope, instance, { volumes, ...parts });
   if ((props.replicas ?? 1) < 2) return;
   // One pod may always go, and an unhealthy one never counts against that, so a drain is slowed but not blocked.
   const budget = { maxUnavailable: 1, unhealthyPodEvictionPolicy: 'AlwaysAllow' };
   addCoreObject(scope, 'PodDisruptionBudget', {
     metadata,
-    spec: { ...budget, selector: { matchLabels: app.selector } },
+    spec: { selector: { matchLabels: app.selector }, ...budget },
   });
 }

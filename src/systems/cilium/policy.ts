@@ -21,10 +21,12 @@ const MOST_PORTS_IN_ONE_ENTRY = 40;
  * local one from 1.19; without the namespace, it means the policy's own.
  */
 function endpoints(cluster: string, namespace: string | undefined, labels: Labels | undefined): IEndpointSelector[] {
-  const matchLabels = { ...labels, [CLUSTER_LABEL]: cluster };
+  const matchLabels: Record<string, string> = Object.assign({}, labels);
+  matchLabels[CLUSTER_LABEL] = cluster;
+  if (namespace !== undefined) matchLabels[NAMESPACE_LABEL] = namespace;
   return namespace === undefined
     ? [{ matchLabels, matchExpressions: [{ key: NAMESPACE_LABEL, operator: 'Exists' }] }]
-    : [{ matchLabels: { ...matchLabels, [NAMESPACE_LABEL]: namespace } }];
+    : [{ matchLabels }];
 }
 
 /** Exactly one kind of peer: the API server accepts a mix, and the agent then drops the whole policy. */
@@ -63,6 +65,7 @@ function portsOf({ ports, http, watchesDns }: PolicyRule): IPortRule[] | undefin
     endPort: last === first ? undefined : last,
     protocol,
   }));
+  if (all.length <= MOST_PORTS_IN_ONE_ENTRY) return [{ ports: all, rules }];
   return Array.from({ length: Math.ceil(all.length / MOST_PORTS_IN_ONE_ENTRY) }, (_, index) => ({
     ports: all.slice(index * MOST_PORTS_IN_ONE_ENTRY, (index + 1) * MOST_PORTS_IN_ONE_ENTRY),
     rules,
@@ -76,7 +79,7 @@ function orIsolating<T extends object>(rules: T[] | undefined): Partial<T>[] | u
 
 export function writePolicy(scope: Construct, policy: Policy, metadata: PolicyMetadata, fleet: CiliumFleet): void {
   const { cluster, selector, rules } = policy;
-  const egress = (rule: PolicyRule): IEgressRule => ({ ...peerOf(rule, cluster, fleet), toPorts: portsOf(rule) });
+  const egress = (rule: PolicyRule): IEgressRule => ({ toPorts: portsOf(rule), ...peerOf(rule, cluster, fleet) });
   // The plan never has a host name as a caller.
   const ingress = (rule: PolicyRule): IIngressRule => {
     const { toEndpoints, toCIDRSet, toEntities, toPorts } = egress(rule);
