@@ -1,6 +1,6 @@
 import type { PropPath } from '../diagnostics/rule.js';
 import { cidrsOf, contains, type Cidr } from '../net/addresses.js';
-import { sortedUnique } from '../util/collections.js';
+import { getOrAdd, sortedUnique } from '../util/collections.js';
 import { isPlainRecord, listAt, valueAt } from '../util/records.js';
 import { ciliumSelection, plainSelection, type Selection } from './selectors.js';
 import { canonicalJson, omitting } from './spelling.js';
@@ -125,10 +125,13 @@ export function ciliumPeers(rule: unknown, side: string, viewpoint: Viewpoint): 
     .map((each) => placed(each, viewpoint.circle));
 }
 
+const resolvers = new WeakMap<Member, Selection>();
+
 /** A cache on each node counts too. */
-export function isResolver({ text }: Peer, { resolver }: Member): boolean {
+export function isResolver({ text }: Peer, member: Member): boolean {
+  const { resolver } = member;
   const namespace = valueAt(resolver, 'namespace');
   if (typeof namespace !== 'string') return false;
-  const pods = plainSelection({ matchLabels: valueAt(resolver, 'selector') }, undefined, namespace);
-  return text === pods.text || text.startsWith('the dns.addresses');
+  const select = (): Selection => plainSelection({ matchLabels: valueAt(resolver, 'selector') }, undefined, namespace);
+  return text === getOrAdd(resolvers, member, select).text || text.startsWith('the dns.addresses');
 }

@@ -119,7 +119,8 @@ export function addPolicyFields({ fields }: Meaning, item: Item, viewpoint: View
   for (const [index, [spec, at]] of specs.entries()) {
     const prefix = index === 0 ? '' : `spec ${index + 1}: `;
     for (const field of specFields(item, spec, at, viewpoint)) {
-      fields.set(prefix + field.key, { ...field, key: prefix + field.key, path: prefix + field.path });
+      const key = prefix + field.key;
+      fields.set(key, index === 0 ? field : { ...field, key, path: prefix + field.path });
     }
   }
 }

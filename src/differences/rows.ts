@@ -2,6 +2,7 @@ import { getOrAdd, groupBy, sortedBy } from '../util/collections.js';
 import { isClusterWidePolicy } from './layers.js';
 import { comparedPart, isFluxKustomization, meaningOf } from './meaning.js';
 import { isPolicy } from './policy.js';
+import { relativeTextOf } from './relative-text.js';
 import type { Circle, Field, Item, Meaning, Member } from './types.js';
 
 /** An object in one cluster of a circle. */
@@ -68,13 +69,11 @@ export function clustersOf(holdings: readonly Holding[]): string[] {
 
 /**
  * Most objects are the same text everywhere, and need not be taken apart. Undefined for those whose meaning depends on
- * the cluster that has them: a policy that names a range or another cluster, and a Flux Kustomization.
+ * the cluster that has them: a policy that names a range or only some other cluster, and a Flux Kustomization.
  */
-function plainTextOf({ item, member }: Holding): string | undefined {
+function plainTextOf({ item, member, circle }: Holding): string | undefined {
   if (!isPolicy(item)) return isFluxKustomization(item) ? undefined : JSON.stringify(item.body);
-  const own = `"io.cilium.k8s.policy.cluster":${JSON.stringify(member.ciliumName)}`;
-  const text = JSON.stringify(comparedPart(item)).replaceAll(own, 'here');
-  return /policy\.cluster|cidr/i.test(text) ? undefined : text;
+  return relativeTextOf(comparedPart(item), member, circle);
 }
 
 /** The keys of the fields that do not have one value in all of `holdings`, sorted. */

@@ -6,7 +6,7 @@ import type { PodsNamed } from './types.js';
 const NAMESPACE_NAME = 'kubernetes.io/metadata.name';
 const CILIUM_NAMESPACE = 'io.kubernetes.pod.namespace';
 const CILIUM_NAMESPACE_LABELS = 'io.cilium.k8s.namespace.labels.';
-const CILIUM_CLUSTER = 'io.cilium.k8s.policy.cluster';
+export const CILIUM_CLUSTER = 'io.cilium.k8s.policy.cluster';
 
 interface Requirement {
   readonly key: string;
@@ -95,9 +95,10 @@ export function ciliumSelection(selector: unknown, home: string | undefined): Se
   const [pods, namespaces]: [Requirement[], Requirement[]] = [[], []];
   for (const each of requirementsIn(selector)) {
     const key = each.key.replace(/^(?:k8s|any):/, '');
-    if (key === CILIUM_NAMESPACE) namespaces.push({ ...each, key: NAMESPACE_NAME });
-    else if (!key.startsWith(CILIUM_NAMESPACE_LABELS)) pods.push({ ...each, key });
-    else namespaces.push({ ...each, key: key.slice(CILIUM_NAMESPACE_LABELS.length) });
+    const as = (name: string): Requirement => ({ key: name, operator: each.operator, values: each.values });
+    if (key === CILIUM_NAMESPACE) namespaces.push(as(NAMESPACE_NAME));
+    else if (!key.startsWith(CILIUM_NAMESPACE_LABELS)) pods.push(as(key));
+    else namespaces.push(as(key.slice(CILIUM_NAMESPACE_LABELS.length)));
   }
   return selection(pods, namespaces.length > 0 ? namespaces : named(home));
 }

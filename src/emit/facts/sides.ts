@@ -36,7 +36,7 @@ export function sideOf(output: ClusterOutput, shared: ReadonlySet<string>): Side
     return own.map((entry) => {
       const [item, { app, origin }] = [itemOf(entry), entry];
       const policy = origin === 'compiler' && isPolicy(item) ? policies.get(item.name) : undefined;
-      return { ...item, app, origin, policy, home: placement?.namespace, cluster };
+      return { app, origin, policy, home: placement?.namespace, cluster, ...item };
     });
   };
   const written = (): Written[] => [

@@ -4,7 +4,7 @@ import { cidrsOf, type Cidr, type Family } from '../../net/addresses.js';
 import { sourceRanges } from '../../plan/expose/hops.js';
 import { rulesIn } from '../../plan/policies.js';
 import type { Plan, PolicyRule } from '../../plan/types.js';
-import { isDefined, sortedBy } from '../../util/collections.js';
+import { getOrAdd, isDefined, sortedBy } from '../../util/collections.js';
 import { gatewaySettings } from './gateways.js';
 import { isOlderThan, ownEntry, type CiliumFleet, type CiliumMesh, type Installation } from './installation.js';
 import { mcsDefaults, mcsSettings } from './mcs.js';
@@ -99,13 +99,15 @@ function rulesOf({ cluster }: Installation, { policies }: Plan): PolicyRule[] {
   return [...policies].flatMap(([placement, list]) => (placement.cluster === cluster ? list.flatMap(rulesIn) : []));
 }
 
+const sctpFlows = new WeakMap<Plan['flows'], Plan['flows']>();
+
 /** Without the switch, Cilium drops SCTP whatever the policies say. */
 function usesSctp({ cluster }: Installation, { flows, placements }: Plan): boolean {
   const isSctp = ({ protocol }: { readonly protocol: string }): boolean => protocol === 'SCTP';
   const served = placements
     .filter((placement) => placement.cluster === cluster)
     .some(({ instances, services }) => [...instances, ...services].some(({ app }) => app.ports.some(isSctp)));
-  const declared = flows.filter(({ ports }) => ports !== 'all' && ports.some(isSctp));
+  const declared = getOrAdd(sctpFlows, flows, () => flows.filter(({ ports }) => ports !== 'all' && ports.some(isSctp)));
   return (
     served || declared.some(({ from, to }) => [from, to].some((end) => end.type === 'pods' && end.cluster === cluster))
   );

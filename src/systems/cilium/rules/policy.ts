@@ -45,6 +45,7 @@ export function checkPolicy(policy: Policy, installation: Installation, report: 
       checkSelector(peer.app.selector, { at: peer.app, prop: ['selector'] }, report);
     if (peer.type === 'resolver')
       checkSelector(cluster.dns.selector, { at: cluster, prop: ['dns', 'selector'] }, report);
+    if (peer.type !== 'cidr' && peer.type !== 'fqdn') continue;
     for (const { place } of flows) {
       if (peer.type === 'cidr') checkAddresses(peer, place, installation, report);
       // A rule by name becomes a rule by address, which matches no pod.
