@@ -11,13 +11,33 @@ const LONGEST_IMPLICIT_KEY = 1024;
 const MOST_LAYOUTS_PER_KEY = 16;
 const MOST_FIRST_KEYS = 1000;
 
-interface Field {
+/** A key with its colon, or a dash. It remembers its last scalar, which is most often the next one too. */
+class Opener {
+  private lastValue: unknown;
+  private lastText = '';
+
+  constructor(readonly text: string) {}
+
+  withScalar(value: unknown, margin: string): string {
+    if (value !== this.lastValue) {
+      const spelt = typeof value === 'string' ? spellText(value, margin) : spellLiteral(value);
+      this.lastText = `${this.text} ${spelt}`;
+      this.lastValue = value;
+    }
+    return this.lastText;
+  }
+}
+
+/** How an entry of a collection begins, on the line that is open and on a new one. */
+interface Openers {
+  readonly inline: Opener;
+  readonly onNewLine: Opener;
+}
+
+interface Field extends Openers {
   /** Its position among the record's own keys. */
   readonly index: number;
   readonly isExplicit: boolean;
-  /** The key and its colon, on the line that is open and on a new one. */
-  readonly inline: string;
-  readonly onNewLine: string;
 }
 
 /** How to write any record that has exactly `keys`, in this order. */
@@ -34,11 +54,18 @@ function areSame(a: readonly string[], b: readonly string[]): boolean {
 
 /** One depth of indentation. Thousands of records have the same keys, so it sorts and spells each set of them once. */
 class Level {
+  readonly dash: Openers;
   private readonly layouts = new Map<string | undefined, Layout[]>();
   private below: Level | undefined;
 
   /** `margin` is a line feed and the indentation. */
-  constructor(readonly margin: string) {}
+  constructor(readonly margin: string) {
+    this.dash = this.openers('-');
+  }
+
+  get isTop(): boolean {
+    return this.margin === '\n';
+  }
 
   get deeper(): Level {
     return (this.below ??= new Level(`${this.margin}  `));
@@ -54,8 +81,13 @@ class Level {
     return fields;
   }
 
+  private openers(text: string): Openers {
+    // The first entry of a document has nothing before it on its line.
+    return { inline: new Opener(this.isTop ? text : ` ${text}`), onNewLine: new Opener(this.margin + text) };
+  }
+
   private layOut(keys: readonly string[]): Field[] {
-    const isTop = this.margin === '\n';
+    const { isTop } = this;
     const leading = isTop ? LEADING_KEYS_AT_TOP : LEADING_KEYS;
     const rank = (key: string): number => (leading.includes(key) ? leading.indexOf(key) : leading.length);
     return [...keys.entries()]
@@ -63,45 +95,59 @@ class Level {
       .map(([index, key]) => {
         const spelt = spellKey(key, isTop);
         const isExplicit = key.includes('\n') || [...spelt].length > LONGEST_IMPLICIT_KEY;
-        const inline = isExplicit ? `? ${spelt}${this.margin}:` : `${spelt}:`;
-        return { index, isExplicit, inline, onNewLine: this.margin + inline };
+        const { inline, onNewLine } = this.openers(isExplicit ? `? ${spelt}${this.margin}:` : `${spelt}:`);
+        return { index, isExplicit, inline, onNewLine };
       });
   }
 }
 
 const TOP = new Level('\n');
 
-/** What follows a key or a dash. A collection starts on the line that is open if `isInline`, and else on the next. */
-function written(value: unknown, level: Level, isInline: boolean): string {
-  if (typeof value === 'string') return ` ${spellText(value, level.margin)}`;
-  if (Array.isArray(value)) return writtenList(value, level, isInline);
-  if (isPlainRecord(value)) return writtenRecord(value, level, isInline);
-  return ` ${spellLiteral(value)}`;
-}
+/** Collects the pieces of a text. Joined, they are one flat string; added together, they would all stay in memory. */
+class Writer {
+  readonly pieces: string[] = [];
 
-function writtenList(items: readonly unknown[], level: Level, isInline: boolean): string {
-  let text = '';
-  for (const item of items) {
-    text += `${isInline && text === '' ? ' ' : level.margin}-${written(item ?? null, level.deeper, true)}`;
+  document(value: unknown): void {
+    // A block that is a whole document cannot say how far it is indented.
+    if (typeof value === 'string') this.pieces.push(spellKey(value, true));
+    else if (Array.isArray(value)) this.list(value, TOP, true);
+    else if (isPlainRecord(value)) this.record(value, TOP, true);
+    else this.pieces.push(spellLiteral(value));
+    this.pieces.push('\n');
   }
-  return text || ' []';
-}
 
-function writtenRecord(record: PlainRecord, level: Level, isInline: boolean): string {
-  const values = Object.values(record);
-  let text = '';
-  for (const { index, isExplicit, inline, onNewLine } of level.fieldsOf(record)) {
-    const value = values[index];
-    if (value === undefined) continue;
-    text += (isInline && text === '' ? ` ${inline}` : onNewLine) + written(value, level.deeper, isExplicit);
+  /** A collection starts on the opener's line if `isInline`, and else on the next. */
+  private entry(opener: Opener, value: unknown, level: Level, isInline: boolean): void {
+    if (Array.isArray(value)) {
+      this.pieces.push(opener.text);
+      this.list(value, level, isInline);
+    } else if (isPlainRecord(value)) {
+      this.pieces.push(opener.text);
+      this.record(value, level, isInline);
+    } else {
+      this.pieces.push(opener.withScalar(value, level.margin));
+    }
   }
-  return text || ' {}';
-}
 
-function writtenDocument(document: unknown): string {
-  // A block that is a whole document cannot say how far it is indented.
-  const text = typeof document === 'string' ? ` ${spellKey(document, true)}` : written(document, TOP, true);
-  return `${text.slice(1)}\n`;
+  private list(items: readonly unknown[], level: Level, isInline: boolean): void {
+    const { dash, deeper } = level;
+    for (let index = 0; index < items.length; index++) {
+      this.entry(isInline && index === 0 ? dash.inline : dash.onNewLine, items[index] ?? null, deeper, true);
+    }
+    if (items.length === 0) this.pieces.push(level.isTop ? '[]' : ' []');
+  }
+
+  private record(record: PlainRecord, level: Level, isInline: boolean): void {
+    const values = Object.values(record);
+    let isEmpty = true;
+    for (const field of level.fieldsOf(record)) {
+      const value = values[field.index];
+      if (value === undefined) continue;
+      this.entry(isInline && isEmpty ? field.inline : field.onNewLine, value, level.deeper, field.isExplicit);
+      isEmpty = false;
+    }
+    if (isEmpty) this.pieces.push(level.isTop ? '{}' : ' {}');
+  }
 }
 
 /**
@@ -109,6 +155,11 @@ function writtenDocument(document: unknown): string {
  * A few strings are lost inside kustomize however they are written; `textLostInKustomize` finds those.
  */
 export function toYaml(documents: readonly unknown[], heading: string = ''): string {
-  // Joining copies the pieces into one flat string. Added together, they would all stay in memory.
-  return [heading, ...documents.flatMap((each, index) => [index > 0 ? '---\n' : '', writtenDocument(each)])].join('');
+  const writer = new Writer();
+  writer.pieces.push(heading);
+  for (const [index, document] of documents.entries()) {
+    if (index > 0) writer.pieces.push('---\n');
+    writer.document(document);
+  }
+  return writer.pieces.join('');
 }
