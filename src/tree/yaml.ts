@@ -1,89 +1,165 @@
-import {
-  COLLECTION_STYLE,
-  DEFAULT_SCALAR_STYLE_RULES,
-  DUMP_SCHEMA,
-  SCALAR_STYLE,
-  jsToAst,
-  present,
-  strTag,
-} from 'js-yaml';
-import type { Node, PresenterOptions, ScalarLayout } from 'js-yaml';
 import { compareText } from '../util/collections.js';
-import { isPlainRecord } from '../util/records.js';
-import { looksLikeNumberOrDate } from './go-scalars.js';
+import { isPlainRecord, type PlainRecord } from '../util/records.js';
+import { spellKey, spellLiteral, spellText } from './yaml-scalars.js';
 
 const LEADING_KEYS: readonly string[] = ['name', 'namespace'];
 const LEADING_KEYS_AT_TOP: readonly string[] = ['apiVersion', 'kind', 'metadata', ...LEADING_KEYS];
 
-/** YAML 1.1 breaks lines at U+0085, U+2028 and U+2029. The others would be invisible to a reviewer. */
-const NEEDS_ESCAPE = /[\x7F-\xA0\u2028\u2029\uFEFF\uFFFE\uFFFF]/;
+/** A reader looks no further for the colon, so a longer key needs the explicit form, `? key`. */
+const LONGEST_IMPLICIT_KEY = 1024;
 
-/** Go's reader takes a tab at the start of a block for indentation. Later tabs, as in a Makefile, are safe. */
-const UNFIT_FOR_BLOCK = /^\n*\t|^\s+$/;
+const MOST_LAYOUTS_PER_KEY = 16;
+const MOST_FIRST_KEYS = 1000;
 
-function chooseStyle(layout: ScalarLayout): void {
-  const { tag, value } = layout.node;
-  if (tag !== strTag.tagName) return;
-  if (value.includes('\n')) {
-    const isBlock = !layout.isKey && !NEEDS_ESCAPE.test(value) && !UNFIT_FOR_BLOCK.test(value);
-    layout.style = isBlock ? SCALAR_STYLE.LITERAL_BLOCK : SCALAR_STYLE.DOUBLE_QUOTED;
-  } else if (value.includes('\t') || NEEDS_ESCAPE.test(value) || looksLikeNumberOrDate(value)) {
-    layout.style = SCALAR_STYLE.DOUBLE_QUOTED;
-  } else if (layout.isKey && value.startsWith('---')) {
-    // kustomize splits a file at any line that starts this way, before it parses.
-    layout.style = SCALAR_STYLE.DOUBLE_QUOTED;
+/** A key with its colon, or a dash. It remembers its last scalar, which is most often the next one too. */
+class Opener {
+  private lastValue: unknown;
+  private lastText = '';
+
+  constructor(readonly text: string) {}
+
+  withScalar(value: unknown, margin: string): string {
+    if (value !== this.lastValue) {
+      const spelt = typeof value === 'string' ? spellText(value, margin) : spellLiteral(value);
+      this.lastText = `${this.text} ${spelt}`;
+      this.lastValue = value;
+    }
+    return this.lastText;
   }
 }
 
-const PRESENTER: PresenterOptions = {
-  // This schema quotes whatever YAML 1.1 or 1.2 would read as something else: `on`, `1:30`, `~`, `=`.
-  schema: DUMP_SCHEMA,
-  lineWidth: -1,
-  quoteStyle: 'double',
-  scalarStyleRules: [
-    chooseStyle,
-    DEFAULT_SCALAR_STYLE_RULES.forbidRootBlockScalarWithIndentIndicator,
-    DEFAULT_SCALAR_STYLE_RULES.fallbackToDoubleQuoted,
-  ],
-};
-
-function orderedKeys(record: object, leading: readonly string[]): string[] {
-  const rank = (key: string): number => (leading.includes(key) ? leading.indexOf(key) : leading.length);
-  return Object.keys(record).sort((a, b) => rank(a) - rank(b) || compareText(a, b));
+/** How an entry of a collection begins, on the line that is open and on a new one. */
+interface Openers {
+  readonly inline: Opener;
+  readonly onNewLine: Opener;
 }
 
-/** Nodes, not sorted objects: an object puts keys such as "8080" first, whatever the order they were added in. */
-function toNode(value: unknown, leading: readonly string[] = LEADING_KEYS): Node {
-  if (typeof value === 'string') {
-    return { kind: 'scalar', tag: strTag.tagName, tagged: false, style: SCALAR_STYLE.PLAIN, value };
-  }
-  if (Array.isArray(value)) {
-    const items = Array.from(value, (item) => toNode(item ?? null));
-    return { kind: 'sequence', tag: 'tag:yaml.org,2002:seq', tagged: false, style: COLLECTION_STYLE.BLOCK, items };
-  }
-  if (isPlainRecord(value)) {
-    const items = orderedKeys(value, leading)
-      .filter((key) => value[key] !== undefined)
-      .map((key) => ({ key: toNode(key), value: toNode(value[key]) }));
-    return { kind: 'mapping', tag: 'tag:yaml.org,2002:map', tagged: false, style: COLLECTION_STYLE.BLOCK, items };
-  }
-  const isJson = value === null || typeof value === 'boolean' || Number.isFinite(value);
-  // -0 would be written as a float, which an integer field refuses.
-  const node = isJson ? jsToAst(value === 0 ? 0 : value, DUMP_SCHEMA)[0]?.contents : undefined;
-  if (!node) throw new TypeError(`A manifest holds only JSON values, not ${Object.prototype.toString.call(value)}.`);
-  return node;
+interface Field extends Openers {
+  /** Its position among the record's own keys. */
+  readonly index: number;
+  readonly isExplicit: boolean;
 }
 
-function presentDocument(document: unknown): string {
-  const text = present([{ contents: toNode(document, LEADING_KEYS_AT_TOP), directives: [] }], PRESENTER);
-  // js-yaml closes a final `|+` block with "...". The next "---", or the end of the file, closes it just as well.
-  return text.endsWith('\n...\n') ? text.slice(0, -'...\n'.length) : text;
+/** How to write any record that has exactly `keys`, in this order. */
+interface Layout {
+  readonly keys: readonly string[];
+  readonly fields: readonly Field[];
+}
+
+function areSame(a: readonly string[], b: readonly string[]): boolean {
+  if (a.length !== b.length) return false;
+  for (let index = 0; index < a.length; index++) if (a[index] !== b[index]) return false;
+  return true;
+}
+
+/** One depth of indentation. Thousands of records have the same keys, so it sorts and spells each set of them once. */
+class Level {
+  readonly dash: Openers;
+  private readonly layouts = new Map<string | undefined, Layout[]>();
+  private below: Level | undefined;
+
+  /** `margin` is a line feed and the indentation. */
+  constructor(readonly margin: string) {
+    this.dash = this.openers('-');
+  }
+
+  get isTop(): boolean {
+    return this.margin === '\n';
+  }
+
+  get deeper(): Level {
+    return (this.below ??= new Level(`${this.margin}  `));
+  }
+
+  fieldsOf(record: PlainRecord): readonly Field[] {
+    const keys = Object.keys(record);
+    const known = this.layouts.get(keys[0]) ?? [];
+    for (const layout of known) if (areSame(layout.keys, keys)) return layout.fields;
+    const fields = this.layOut(keys);
+    if (this.layouts.size >= MOST_FIRST_KEYS) this.layouts.clear();
+    this.layouts.set(keys[0], [{ keys, fields }, ...known.slice(0, MOST_LAYOUTS_PER_KEY - 1)]);
+    return fields;
+  }
+
+  private openers(text: string): Openers {
+    // The first entry of a document has nothing before it on its line.
+    return { inline: new Opener(this.isTop ? text : ` ${text}`), onNewLine: new Opener(this.margin + text) };
+  }
+
+  private layOut(keys: readonly string[]): Field[] {
+    const { isTop } = this;
+    const leading = isTop ? LEADING_KEYS_AT_TOP : LEADING_KEYS;
+    const rank = (key: string): number => (leading.includes(key) ? leading.indexOf(key) : leading.length);
+    return [...keys.entries()]
+      .sort(([, a], [, b]) => rank(a) - rank(b) || compareText(a, b))
+      .map(([index, key]) => {
+        const spelt = spellKey(key, isTop);
+        const isExplicit = key.includes('\n') || [...spelt].length > LONGEST_IMPLICIT_KEY;
+        const { inline, onNewLine } = this.openers(isExplicit ? `? ${spelt}${this.margin}:` : `${spelt}:`);
+        return { index, isExplicit, inline, onNewLine };
+      });
+  }
+}
+
+const TOP = new Level('\n');
+
+/** Collects the pieces of a text. Joined, they are one flat string; added together, they would all stay in memory. */
+class Writer {
+  readonly pieces: string[] = [];
+
+  document(value: unknown): void {
+    // A block that is a whole document cannot say how far it is indented.
+    if (typeof value === 'string') this.pieces.push(spellKey(value, true));
+    else if (Array.isArray(value)) this.list(value, TOP, true);
+    else if (isPlainRecord(value)) this.record(value, TOP, true);
+    else this.pieces.push(spellLiteral(value));
+    this.pieces.push('\n');
+  }
+
+  /** A collection starts on the opener's line if `isInline`, and else on the next. */
+  private entry(opener: Opener, value: unknown, level: Level, isInline: boolean): void {
+    if (Array.isArray(value)) {
+      this.pieces.push(opener.text);
+      this.list(value, level, isInline);
+    } else if (isPlainRecord(value)) {
+      this.pieces.push(opener.text);
+      this.record(value, level, isInline);
+    } else {
+      this.pieces.push(opener.withScalar(value, level.margin));
+    }
+  }
+
+  private list(items: readonly unknown[], level: Level, isInline: boolean): void {
+    const { dash, deeper } = level;
+    for (let index = 0; index < items.length; index++) {
+      this.entry(isInline && index === 0 ? dash.inline : dash.onNewLine, items[index] ?? null, deeper, true);
+    }
+    if (items.length === 0) this.pieces.push(level.isTop ? '[]' : ' []');
+  }
+
+  private record(record: PlainRecord, level: Level, isInline: boolean): void {
+    const values = Object.values(record);
+    let isEmpty = true;
+    for (const field of level.fieldsOf(record)) {
+      const value = values[field.index];
+      if (value === undefined) continue;
+      this.entry(isInline && isEmpty ? field.inline : field.onNewLine, value, level.deeper, field.isExplicit);
+      isEmpty = false;
+    }
+    if (isEmpty) this.pieces.push(level.isTop ? '{}' : ' {}');
+  }
 }
 
 /**
  * The same values always give the same text, and Kubernetes reads every string back unchanged.
  * A few strings are lost inside kustomize however they are written; `textLostInKustomize` finds those.
  */
-export function toYaml(documents: readonly unknown[]): string {
-  return documents.map(presentDocument).join('---\n');
+export function toYaml(documents: readonly unknown[], heading: string = ''): string {
+  const writer = new Writer();
+  writer.pieces.push(heading);
+  for (const [index, document] of documents.entries()) {
+    if (index > 0) writer.pieces.push('---\n');
+    writer.document(document);
+  }
+  return writer.pieces.join('');
 }
