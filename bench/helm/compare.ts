@@ -7,7 +7,7 @@ export type ObjectsByCluster = ReadonlyMap<string, readonly Manifest[]>;
 const REASONS = 'sitewright.dev/reasons';
 
 /** All that the compiler writes and Helm is spared. `comparableObjects` must leave out nothing else. */
-export const LEFT_OUT = `Flux's Kustomizations, the \`kustomization.yaml\` files, \`bootstrap/\`, \`.sitewright/\` and the \`${REASONS}\` annotation`;
+export const LEFT_OUT = `Flux's Kustomizations, the \`kustomization.yaml\` files, \`bootstrap/\`, \`.sitewright/\`, \`CODEOWNERS\` and the \`${REASONS}\` annotation`;
 
 const LEFT_OUT_PATHS = /^\.sitewright\/|^[^/]+\/(flux|bootstrap)\/|\/kustomization\.yaml$/;
 
