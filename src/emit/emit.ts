@@ -1,5 +1,5 @@
 import { runChecks, type Report, type Rule } from '../diagnostics/rule.js';
-import type { App, Cluster, Placement, Plan } from '../plan/types.js';
+import type { App, Cluster, Flow, Placement, Plan } from '../plan/types.js';
 import type { Tree } from '../tree/tree.js';
 import { firstOfEach, groupBy, isDefined, sortedBy } from '../util/collections.js';
 import { bootstrapReadme } from './bootstrap/readme.js';
@@ -56,6 +56,8 @@ export interface ClusterOutput extends Emitted {
   readonly roots: readonly LayerFile[];
 }
 
+export type OnStage = (stage: string, cluster?: string) => void;
+
 function ownLayers(cluster: Cluster, plan: Plan, report: Report): Layer[] {
   const file = constructsFile({ cluster }, report);
   // The layer stays while the function does, so that Flux prunes the last object that leaves it.
@@ -70,23 +72,25 @@ function neededLayer(placement: Placement, emitting: Emitting): Layer[] {
   return placement.namespace.supplier && entriesOf([layer]).length === 0 ? [] : [layer];
 }
 
-function apiCallersIn(cluster: Cluster, { flows }: Plan): Set<App> {
-  const callers = flows.map(({ from, to }) =>
-    to.type === 'apiServer' && from.type === 'pods' && from.cluster === cluster ? from.app : undefined,
+function apiCallersIn(cluster: Cluster, toApiServer: readonly Flow[]): Set<App> {
+  const callers = toApiServer.map(({ from }) =>
+    from.type === 'pods' && from.cluster === cluster ? from.app : undefined,
   );
   return new Set(callers.filter(isDefined));
 }
 
 /** Makes and checks every object. It runs after mistakes too, so that one run finds them all. */
-export function emit(plan: Plan, expansions: readonly Expansion[], report: Report): ClusterOutput[] {
+export function emit(plan: Plan, expansions: readonly Expansion[], report: Report, onStage?: OnStage): ClusterOutput[] {
   const manifests = new Manifests(report);
   const placementsIn = groupBy(plan.placements, ({ cluster }) => cluster);
+  const toApiServer = plan.flows.filter(({ to }) => to.type === 'apiServer');
   const outputs = sortedBy(plan.clusters, ({ name }) => name).map((cluster) => {
+    onStage?.('Making objects', cluster.name);
     const contributions = expansions.map((each) => each.contribute(cluster, plan)).filter(isDefined);
     const dialect = contributions.find((each) => each.dialect)?.dialect ?? networkPolicyDialect(cluster, plan);
     const exposures = plan.exposures.filter((each) => each.cluster === cluster);
     const additions = contributions.flatMap((each) => each.additions ?? []);
-    const apiCallers = apiCallersIn(cluster, plan);
+    const apiCallers = apiCallersIn(cluster, toApiServer);
     const here = placementsIn.get(cluster) ?? [];
     const supplied = new Set(here.flatMap(({ namespace }) => (namespace.supplier ? [namespace.name] : [])));
     const emitting = { plan, dialect, manifests, exposures, additions, supplied, apiCallers, report };
@@ -115,10 +119,11 @@ export function emit(plan: Plan, expansions: readonly Expansion[], report: Repor
   return outputs;
 }
 
-export function toTree(outputs: readonly ClusterOutput[]): Tree {
+export function toTree(outputs: readonly ClusterOutput[], onStage?: OnStage): Tree {
   const tree = new Map<string, string | Uint8Array>();
   for (const output of outputs) {
     const { cluster, contributions, layers, roots } = output;
+    onStage?.('Writing YAML', cluster.name);
     const add = (path: string, content: string | Uint8Array): unknown => tree.set(`${cluster.name}/${path}`, content);
     for (const file of roots) add(`flux/${file.name}`, contentOf(file));
     for (const [path, content] of layers.flatMap(layerContents)) add(path, content);

@@ -4,6 +4,7 @@ import type { Instance, Placement, Plan } from '../plan/types.js';
 import { ACCEPTED, BORROWED, ENVIRONMENT, WHOLE_FLEET, type Fact } from '../tree/facts.js';
 import { sortedEntries, unlessEmpty } from '../util/collections.js';
 import type { ClusterOutput } from './emit.js';
+import { ownershipFacts } from './tenancy/facts.js';
 
 function textsOf(ranges: readonly Cidr[]): string[] | undefined {
   return unlessEmpty(ranges.map(({ text }) => text));
@@ -47,6 +48,7 @@ export function factsOf({ cluster, plan, placements, contributions }: ClusterOut
     ...borrowed.map((placement): [string, unknown] => [`${BORROWED}${placement.namespace.name}`, { create: false }]),
     ...placements.flatMap(environmentFacts),
     ...placements.flatMap(({ instances }) => instances.flatMap(appFacts)),
+    ...ownershipFacts({ cluster, plan, placements }),
     ...contributions.flatMap(({ facts }) => Object.entries(facts)),
   ];
   return entries.map(([key, value]) => ({ scope: cluster.name, key, value }));
