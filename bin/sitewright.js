@@ -6,8 +6,13 @@ import { URL, fileURLToPath } from 'node:url';
 const main = new URL('../lib/cli/main.js', import.meta.url);
 
 if (existsSync(main)) {
+  const args = process.argv.slice(2);
+  // First, since a process that hands over has no use for the rest.
+  const { largerHeap, runWithHeap, surroundings } = await import('../lib/cli/heap.js');
+  const heap = largerHeap(args, surroundings());
+  if (heap) await runWithHeap(heap);
   const { run } = await import(main.href);
-  run(process.argv.slice(2));
+  run(args);
 } else {
   const root = fileURLToPath(new URL('..', import.meta.url));
   process.stderr.write(`Sitewright is not built yet. Run "npm ci" or "npm run build" in ${root}\n`);

@@ -1,0 +1,60 @@
+import { spawn } from 'node:child_process';
+import { totalmem } from 'node:os';
+import { getHeapStatistics } from 'node:v8';
+
+const MIB = 1024 ** 2;
+
+/** The rest is for buffers, the other threads and the machine. */
+const SHARE_OF_MEMORY = 0.75;
+
+/** What holds a whole fleet, or two, in memory. */
+const LARGE_COMMANDS: readonly string[] = ['synth', 'check', 'diff'];
+
+const SIGNALS: readonly NodeJS.Signals[] = ['SIGHUP', 'SIGINT', 'SIGTERM'];
+
+export interface Surroundings {
+  /** Node's own, from its command line and from NODE_OPTIONS. */
+  readonly flags: string;
+  readonly heapLimit: number;
+  /** Of the machine, or of the container if that has less. */
+  readonly memory: number;
+}
+
+export function surroundings(): Surroundings {
+  return {
+    flags: [...process.execArgv, process.env.NODE_OPTIONS ?? ''].join(' '),
+    heapLimit: getHeapStatistics().heap_size_limit,
+    memory: Math.min(totalmem(), process.constrainedMemory() || Infinity),
+  };
+}
+
+/** The heap limit to start again with, in MiB. Undefined if the user has chosen one, or is watching this process. */
+export function largerHeap(args: readonly string[], { flags, heapLimit, memory }: Surroundings): number | undefined {
+  if (!LARGE_COMMANDS.includes(args[0] ?? '') || args.includes('--help') || args.includes('-h')) return undefined;
+  if (/--(max[-_](old[-_]space|heap)[-_]size|inspect|(cpu|heap)-prof|prof\b)/.test(flags)) return undefined;
+  const wanted = memory * SHARE_OF_MEMORY;
+  return wanted > heapLimit ? Math.floor(wanted / MIB) : undefined;
+}
+
+/**
+ * Node stops at a heap of 2 or 4 GiB however much memory there is, and the limit cannot be raised once it runs. So the
+ * command runs in a second process, and this one ends as that does. Gives false if none could be started.
+ */
+export function runWithHeap(mebibytes: number): Promise<false> {
+  const args = [...process.execArgv, `--max-old-space-size=${mebibytes}`, ...process.argv.slice(1)];
+  const child = spawn(process.execPath, args, { stdio: 'inherit' });
+  const passOn = (signal: NodeJS.Signals): void => void child.kill(signal);
+  const stopPassingOn = (): void => SIGNALS.forEach((signal) => process.off(signal, passOn));
+  for (const signal of SIGNALS) process.on(signal, passOn);
+  return new Promise((settle) => {
+    child.once('error', () => {
+      stopPassingOn();
+      settle(false);
+    });
+    child.once('exit', (status, signal) => {
+      stopPassingOn();
+      if (signal) process.kill(process.pid, signal);
+      process.exit(status ?? 1);
+    });
+  });
+}
