@@ -4,17 +4,23 @@ import type { OutputFolder } from './output-folder.js';
 import { parentOf } from './paths.js';
 import { JOURNAL_FILE, formatJournal, hashOf } from './records.js';
 import type { Survey } from './survey.js';
-import type { Update } from './update.js';
+import type { Update, Write } from './update.js';
 import type { WorkFolder } from './work-folder.js';
 
 export function removeIfEmpty(folder: string): void {
   tolerating(['ENOTEMPTY', 'EEXIST', 'ENOENT'], () => fs.rmdirSync(folder));
 }
 
-/** The first folder on the way to `path` that has to be made, or else `path` itself. */
-function outermostNew(path: string, out: OutputFolder): string {
-  const parent = parentOf(path);
-  return parent === '' || out.kindAt(parent) === 'folder' ? path : outermostNew(parent, out);
+/** For each file, the first folder on the way to it that has to be made, or else the file itself. */
+function outermostNew(writes: readonly Write[], out: OutputFolder): Set<string> {
+  const newFolders = new Map<string, string | undefined>([['', undefined]]);
+  const newFolderAt = (folder: string): string | undefined => {
+    if (!newFolders.has(folder)) {
+      newFolders.set(folder, out.kindAt(folder) === 'folder' ? undefined : (newFolderAt(parentOf(folder)) ?? folder));
+    }
+    return newFolders.get(folder);
+  };
+  return new Set(writes.map(({ path }) => newFolderAt(parentOf(path)) ?? path));
 }
 
 /**
@@ -41,7 +47,7 @@ export function applyUpdate(update: Update, out: OutputFolder, work: WorkFolder,
     else work.delete(out.absolute(path));
   }
   // New names take space too, so they come before any replacement. The rename of a folder fails on a link.
-  for (const path of new Set(writes.map((write) => outermostNew(write.path, out)))) {
+  for (const path of outermostNew(writes, out)) {
     work.tree.move(path, out.absolute(path));
   }
 

@@ -4,6 +4,7 @@ import { reportingFailure } from './failure.js';
 import { OutputFolder, tolerating } from './output-folder.js';
 import { clusterOf } from './paths.js';
 import { readRecords } from './records.js';
+import type { Surveyed } from './survey.js';
 
 /** What the last finished run left in an output folder. */
 export interface Published {
@@ -24,12 +25,19 @@ function filesBelow(folder: string, out: OutputFolder): string[] {
   });
 }
 
-/** A folder that does not exist holds no files. Gives `undefined` when it has reported an error. */
-export function readPublished(outDir: string, report: Report): Published | undefined {
+/**
+ * A folder that does not exist holds no files. Gives `undefined` when it has reported an error.
+ * The files that the survey of the `next` tree found unchanged are not read again.
+ */
+export function readPublished(outDir: string, report: Report, next?: Surveyed): Published | undefined {
   const out = new OutputFolder(outDir, report);
   return reportingFailure(out, () => {
     // No lock is held, so another run may delete what was there a moment ago.
     const read = (path: string): Buffer | undefined => tolerating(['ENOENT'], () => out.read(path));
+    const known = (path: string): Buffer | undefined => {
+      const content = next?.survey?.unchanged.has(path) ? next.tree.get(path) : undefined;
+      return content === undefined ? undefined : Buffer.from(content);
+    };
     const records = readRecords(out);
     if (!records) return undefined;
     const { listed, claims, factsText } = records;
@@ -37,6 +45,10 @@ export function readPublished(outDir: string, report: Report): Published | undef
       .flatMap((cluster) => filesBelow(`${cluster}/flux`, out))
       .filter((path) => !listed.has(path) && !claims.some((claim) => claim.path === path))
       .filter((path) => MAY_CHANGE_TRAFFIC.test(read(path)?.toString() ?? ''));
-    return { files: new Map(Array.from(listed, (path) => [path, read(path)])), facts: factsText, strays };
+    return {
+      files: new Map(Array.from(listed, (path) => [path, known(path) ?? read(path)])),
+      facts: factsText,
+      strays,
+    };
   });
 }

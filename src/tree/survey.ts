@@ -2,6 +2,7 @@ import { OutputFolder } from './output-folder.js';
 import { whyNotOwnable } from './paths.js';
 import { hashOf } from './records.js';
 import { StagedTree } from './staged-tree.js';
+import type { Tree } from './tree.js';
 
 /** What is already known of the files of one tree. Whatever it does not name is compared and staged as usual. */
 export interface Survey {
@@ -9,6 +10,11 @@ export interface Survey {
   readonly unchanged: ReadonlySet<string>;
   /** The hash of each that waits in the work folder. */
   readonly staged: ReadonlyMap<string, string>;
+}
+
+export interface Surveyed {
+  readonly tree: Tree;
+  readonly survey?: Survey;
 }
 
 export const NO_SURVEY: Survey = { unchanged: new Set(), staged: new Map() };

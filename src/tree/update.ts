@@ -2,7 +2,7 @@ import { quote } from '../diagnostics/wording.js';
 import { duplicates, groupBy, sortedBy, sortedUnique } from '../util/collections.js';
 import { FACTS_FILE, REMOVED, formatFacts, parseFacts } from './facts.js';
 import type { Entry, OutputFolder } from './output-folder.js';
-import { clusterOf, folded, foldersAbove, whyNotOwnable } from './paths.js';
+import { clusterOf, folded, foldersAbove, parentOf, whyNotOwnable } from './paths.js';
 import { FORMAT, FORMAT_FILE, LIST_FILE, formatLines, hashOf, readRecords } from './records.js';
 import type { Claim, Records } from './records.js';
 import { clusterRemoved, unownedFile, unsafeOutputPath } from './rules.js';
@@ -108,6 +108,13 @@ function makeRoom(out: OutputFolder, path: string, deleted: ReadonlySet<string>)
   return [];
 }
 
+/** Whatever stands in the way of one file of a folder that is not there yet stands in the way of all. */
+function oneOfEachNewFolder(created: readonly Write[], out: OutputFolder): string[] {
+  return [...groupBy(created, ({ path }) => parentOf(path))].flatMap(([folder, writes]) =>
+    (out.kindAt(folder) === 'folder' ? writes : [writes[0]]).map(({ path }) => path),
+  );
+}
+
 function compareFiles(
   tree: Tree,
   out: OutputFolder,
@@ -147,7 +154,11 @@ export function planUpdate({ tree, facts }: Publication, out: OutputFolder, surv
   }
 
   const { created, replaced } = compareFiles(tree, out, owned, survey);
-  const inTheWay = new Map(created.flatMap(({ path }) => makeRoom(out, path, deleted)).map((it) => [it.path, it]));
+  const inTheWay = new Map(
+    oneOfEachNewFolder(created, out)
+      .flatMap((path) => makeRoom(out, path, deleted))
+      .map((it) => [it.path, it]),
+  );
   if (out.hasErrors) return undefined;
 
   const needed = foldersAbove(tree.keys());

@@ -44,17 +44,18 @@ async function synth(
     onWritten: ({ tree }) => (hasErrors(ofDisk) ? undefined : headStart.begin(tree)),
   });
   if (output) onStage('Looking for risks');
-  const isCompared = output && !hasErrors(ofDisk) && guard(output, outDir, report);
+  const prepared = output && (await headStart.finish());
+  const surveyed = output && { ...output, survey: prepared?.survey };
+  const isCompared = surveyed && !hasErrors(ofDisk) && guard(surveyed, outDir, report);
   if (output && staging && !hasErrors(ofDisk)) stage(output.tree, staging, report);
   // --check changes nothing, so after a risk it can still say what is stale.
-  if (!isCompared || (hasErrors(ofDisk) && !check)) {
+  if (!output || !isCompared || (hasErrors(ofDisk) && !check)) {
     return { diagnostics: [...diagnostics, ...ofDisk], summary: check ? undefined : 'Nothing was published.' };
   }
 
   onStage(check ? 'Comparing files' : 'Publishing');
-  const prepared = await headStart.finish();
   const changes = check
-    ? compareWithDisk(output, outDir, report, prepared.survey)
+    ? compareWithDisk(output, outDir, report, prepared?.survey)
     : publish(output, outDir, report, prepared);
   return {
     diagnostics: [...diagnostics, ...ofDisk],
