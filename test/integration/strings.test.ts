@@ -8,6 +8,7 @@ import { useApiServer } from './harness/api-server.js';
 import { useScratchFolders } from './harness/files.js';
 import { CLUSTER_JUDGES, describeWithJudges } from './harness/judges.js';
 import { Kinds } from './harness/kinds.js';
+import { kubectl } from './harness/kubectl.js';
 import { build, BuildFailure } from './harness/kustomize.js';
 
 const AWKWARD = [
@@ -91,7 +92,7 @@ function inBatches(texts: string[], size: number): string[][] {
   return Array.from({ length: Math.ceil(texts.length / size) }, (_, at) => texts.slice(at * size, (at + 1) * size));
 }
 
-describeWithJudges('strings, through kustomize and a real API server', CLUSTER_JUDGES, () => {
+describeWithJudges('strings, through kustomize and a real API server', [...CLUSTER_JUDGES, 'kubectl'], () => {
   const server = useApiServer();
   const scratch = useScratchFolders();
   const kinds = new Kinds(server);
@@ -121,6 +122,24 @@ describeWithJudges('strings, through kustomize and a real API server', CLUSTER_J
       ...inBatches(carried(RANDOM), 25),
     ]);
     expect(received).toEqual(sent);
+  });
+
+  test('come back unchanged through kubectl, however they are nested', async () => {
+    const text = fc
+      .constantFrom(...AWKWARD, ...RANDOM)
+      .filter((each) => textLostInKustomize({ [each]: each }).length === 0);
+    const { record } = fc.letrec((tie) => ({
+      value: fc.oneof({ maxDepth: 4 }, text, fc.integer(), fc.boolean(), fc.constant(null), tie('list'), tie('record')),
+      list: fc.array(tie('value'), { maxLength: 3 }),
+      record: fc.dictionary(text, tie('value'), { maxKeys: 4 }),
+    }));
+    const objects = fc
+      .sample(record, { seed: 2, numRuns: 1000 })
+      .map((spec, index) => ({ apiVersion: 'example.org/v1', kind: 'Sample', metadata: { name: `n${index}` }, spec }));
+    const args = ['annotate', '--local', '--filename', '-', '--output', 'json', 'absent-'];
+    const printed = await kubectl(server, args, toYaml(objects));
+    const read = printed.split(/^(?=\{)/m).map((each) => JSON.parse(each));
+    expect(read.flatMap((each) => each.items ?? each).map(({ spec }) => spec)).toEqual(objects.map(({ spec }) => spec));
   });
 
   test('few awkward strings are left out as lost', () => {

@@ -86,6 +86,25 @@ describe('properties', () => {
     fc.assert(fc.property(documents, survives), { seed: 1, numRuns: 2000 });
   });
 
+  test('a block or a long key survives at any depth, in lists and records', () => {
+    const lines = fc.string({
+      unit: fc.constantFrom(' ', '\n', '\t', 'a', '- ', '#', '---', 'k'.repeat(512)),
+      maxLength: 6,
+    });
+    const survives = (key: string, value: string) => {
+      const values = [{ [key]: value }, { a: [[value, { [key]: [value] }], { [key]: { [key]: value }, z: 1 }] }];
+      expect(loadAll(toYaml(values), { schema: YAML11_SCHEMA })).toEqual(values);
+    };
+    fc.assert(fc.property(lines, lines, survives), { seed: 3, numRuns: 2000 });
+  });
+
+  test('names that are written without asking js-yaml are read back as text', () => {
+    const unit = fc.constantFrom(...'aeE019_./@:-', 'true', 'false', 'null', 'NULL', 'yes', 'off', 'inf', 'nan');
+    const survives = (name: string) =>
+      expect(loadAll(toYaml([{ name }]), { schema: YAML11_SCHEMA })).toEqual([{ name }]);
+    fc.assert(fc.property(fc.string({ unit, maxLength: 8 }), survives), { seed: 4, numRuns: 3000 });
+  });
+
   test('the order of keys does not show', () => {
     const reverse = (_, value) =>
       value && typeof value === 'object' && !Array.isArray(value)
