@@ -9,6 +9,7 @@ import { compareWithDisk, publish, type Changes } from '../../tree/publish.js';
 import { compileSource } from '../compile-source.js';
 import { conclude, describeTotals, type Outcome } from '../conclude.js';
 import { parsePath, withSourceOptions, type SourceOptions } from '../options.js';
+import { preloadCompiler } from '../preload.js';
 import { withProgress, type Progress } from '../progress.js';
 import type { Session } from '../session.js';
 import { checkStaging, stage, stagingFolder } from '../staging.js';
@@ -44,17 +45,18 @@ async function synth(
     onWritten: ({ tree }) => (hasErrors(ofDisk) ? undefined : headStart.begin(tree)),
   });
   if (output) onStage('Looking for risks');
-  const isCompared = output && !hasErrors(ofDisk) && guard(output, outDir, report);
+  const prepared = output && (await headStart.finish());
+  const surveyed = output && { ...output, survey: prepared?.survey };
+  const isCompared = surveyed && !hasErrors(ofDisk) && guard(surveyed, outDir, report);
   if (output && staging && !hasErrors(ofDisk)) stage(output.tree, staging, report);
   // --check changes nothing, so after a risk it can still say what is stale.
-  if (!isCompared || (hasErrors(ofDisk) && !check)) {
+  if (!output || !isCompared || (hasErrors(ofDisk) && !check)) {
     return { diagnostics: [...diagnostics, ...ofDisk], summary: check ? undefined : 'Nothing was published.' };
   }
 
   onStage(check ? 'Comparing files' : 'Publishing');
-  const prepared = await headStart.finish();
   const changes = check
-    ? compareWithDisk(output, outDir, report, prepared.survey)
+    ? compareWithDisk(output, outDir, report, prepared?.survey)
     : publish(output, outDir, report, prepared);
   return {
     diagnostics: [...diagnostics, ...ofDisk],
@@ -74,6 +76,7 @@ export function synthCommand(session: Session): Command {
       'after',
       '\nExample:\n  sitewright synth --check   in CI, to see that dist/ was committed with the source',
     );
+  command.hook('preAction', preloadCompiler);
   return withSourceOptions(command).action(async (options: SynthOptions) => {
     const { cwd, terminal } = session;
     const headStart = new HeadStart(resolve(cwd, options.out), options.check ? 'compare' : 'publish');
