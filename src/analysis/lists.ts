@@ -9,7 +9,7 @@ export function flatMapped<Item, Part>(
   if (items.length === 1) return partsOf(items[0] as Item);
   const parts: Part[] = [];
   for (const item of items) for (const part of partsOf(item)) parts.push(part);
-  return parts;
+  return parts.length > 0 ? parts.slice() : parts;
 }
 
 /** Makes the value when it is first asked for. */

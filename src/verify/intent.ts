@@ -7,6 +7,7 @@ import { podsLabelled } from '../analysis/policy/selector.js';
 import type { PeerKind } from '../analysis/policy/types.js';
 import { Access } from '../analysis/sets/access.js';
 import { IdSet } from '../analysis/sets/id-set.js';
+import { Piles } from '../analysis/sets/piles.js';
 import { compact, rowOf, type Row } from '../analysis/sets/row.js';
 import { cidrsOf, type Cidr } from '../net/addresses.js';
 import { selectorIndex } from '../plan/selectors.js';
@@ -21,7 +22,7 @@ import {
   type Plan,
   type Pods,
 } from '../plan/types.js';
-import { getOrAdd, groupBy } from '../util/collections.js';
+import { getOrAdd } from '../util/collections.js';
 import { accessOf, addressRulesOf, crossingOf, othersSeenFrom, type Crossing } from './by-address.js';
 
 // What the source asks for, in the reader's terms. It comes from the flows alone, never from the planned policies.
@@ -35,10 +36,11 @@ export interface Wish {
 }
 
 export interface Wishes {
-  readonly id: number;
   readonly wishes: readonly Wish[];
   readonly row: Row;
 }
+
+type AddWish = (subjects: IdSet, wish: Wish) => void;
 
 function blocks(ranges: readonly Cidr[], except: readonly Cidr[] = []): PeerKind[] {
   return ranges.map((range) => ({ type: 'addresses', range, except }));
@@ -110,7 +112,7 @@ export function appsKnownTo({ placements }: Plan): IsKnown {
 export class Intent {
   /** The pods that should deny each direction. */
   readonly isolated: Readonly<Record<Direction, IdSet>>;
-  private readonly byPod: Readonly<Record<Direction, Wishes[][]>> = { ingress: [], egress: [] };
+  private readonly byPod: Readonly<Record<Direction, Piles<Wishes>>>;
   private readonly pods = new Map<Cluster, Map<unknown, IdSet>>();
 
   constructor(
@@ -118,25 +120,21 @@ export class Intent {
     private readonly universe: Universe,
   ) {
     this.isolated = { ingress: this.isolatedIn('ingress'), egress: this.isolatedIn('egress') };
-    let count = 0;
+    this.byPod = { ingress: new Piles(universe.slots.length), egress: new Piles(universe.slots.length) };
     for (const direction of DIRECTIONS) {
-      const all = [
-        ...flatMapped(plan.flows, (flow) => this.halfOf(flow, direction)),
-        ...plan.clusters.flatMap((cluster) => this.dnsOf(cluster, direction)),
-      ];
-      for (const [subjects, wishes] of groupBy(all, (each) => each.subjects)) {
-        const shared = {
-          id: count++,
-          wishes,
-          row: compact(flatMapped(wishes, ({ peers, access }) => rowOf(peers, access))),
-        };
-        for (const id of subjects) (this.byPod[direction][id] ??= []).push(shared);
+      const bySubjects = new Map<IdSet, Wish[]>();
+      const add: AddWish = (subjects, wish) => getOrAdd(bySubjects, subjects, () => []).push(wish);
+      for (const flow of plan.flows) this.addHalf(flow, direction, add);
+      for (const cluster of plan.clusters) this.addDns(cluster, direction, add);
+      for (const [subjects, wishes] of bySubjects) {
+        const row = compact(wishes.filter(({ peers, access }) => !peers.isEmpty && !access.isEmpty));
+        this.byPod[direction].give(subjects, { wishes, row });
       }
     }
   }
 
   wishesOf(direction: Direction, id: number): readonly Wishes[] {
-    return this.byPod[direction][id] ?? [];
+    return this.byPod[direction].of(id);
   }
 
   podsOf({ cluster, namespace, app }: Omit<Pods, 'type'>): IdSet {
@@ -175,24 +173,29 @@ export class Intent {
     );
   }
 
-  private halfOf(flow: Flow, direction: Direction): (Wish & { subjects: IdSet })[] {
-    const [own, other] = direction === 'egress' ? [flow.from, flow.to] : [flow.to, flow.from];
-    if (own.type !== 'pods') return [];
+  private addHalf(flow: Flow, direction: Direction, add: AddWish): void {
+    const own = direction === 'egress' ? flow.from : flow.to;
+    if (own.type !== 'pods') return;
+    const subjects = this.podsOf(own);
     const crossing = crossingOf(flow, this.plan);
-    const row = crossing
-      ? this.byAddress(crossing, direction)
-      : [{ peers: this.idsOf(other, own.cluster), access: accessOf(flow) }];
-    return row.map(({ peers, access }) => ({ peers, access, subjects: this.podsOf(own), flow }));
+    if (crossing) {
+      for (const { peers, access } of this.byAddress(crossing, direction)) add(subjects, { peers, access, flow });
+    } else {
+      const peers = this.idsOf(direction === 'egress' ? flow.to : flow.from, own.cluster);
+      add(subjects, { peers, access: accessOf(flow), flow });
+    }
   }
 
   /** Every pod of the fleet's namespaces may query the resolver, and the resolver answers its whole cluster. */
-  private dnsOf(cluster: Cluster, direction: Direction): (Wish & { subjects: IdSet })[] {
+  private addDns(cluster: Cluster, direction: Direction, add: AddWish): void {
     const { namespace, selector, port, addresses } = cluster.dns;
     const resolvers = this.universe.population(0).select(cluster.name, podsLabelled(namespace, labelsAt(selector)));
     const [everyone, access] = [this.podsOf({ cluster }), Access.port(port, 'TCP', 'UDP')];
     if (direction === 'egress') {
-      const caches = { peers: this.universe.outside.within(addresses), access: Access.port(53, 'TCP', 'UDP') };
-      return [{ peers: resolvers, access }, caches].map((wish) => ({ ...wish, subjects: everyone, flow: undefined }));
+      const caches = this.universe.outside.within(addresses);
+      add(everyone, { peers: resolvers, access, flow: undefined });
+      add(everyone, { peers: caches, access: Access.port(53, 'TCP', 'UDP'), flow: undefined });
+      return;
     }
     // An app that isolates itself and has a part of the resolver's labels may be the resolver.
     const mayResolve = this.plan.instances.filter(
@@ -206,6 +209,6 @@ export class Intent {
       resolvers,
       ...mayResolve.map(({ app }) => this.podsOf({ cluster, namespace: app.namespace, app })),
     ]);
-    return [{ subjects, peers: everyone, access, flow: undefined }];
+    add(subjects, { peers: everyone, access, flow: undefined });
   }
 }

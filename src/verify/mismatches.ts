@@ -6,7 +6,7 @@ import type { Policy } from '../analysis/policy/types.js';
 import { compact, intersectRows, NO_ROW, rowOf, subtractRows, type Row } from '../analysis/sets/row.js';
 import { DIRECTIONS, type App, type Cluster, type Direction, type Namespace, type Plan } from '../plan/types.js';
 import { getOrAdd, groupBy } from '../util/collections.js';
-import type { Intent, Wish } from './intent.js';
+import type { Intent, Wish, Wishes } from './intent.js';
 
 interface Seen {
   /** The first pod that shows it. */
@@ -21,6 +21,21 @@ export type Mismatch = Seen &
     | { readonly type: 'blocked'; readonly wish: Wish; readonly row: Row }
     | { readonly type: 'undeclared'; readonly grant: Grant; readonly row: Row }
   );
+
+/** A set of pairs, in which nearly every first item has one second. */
+class Pairs<First, Second> {
+  private readonly earliest = new Map<First, Second>();
+  private readonly later = new Map<First, Set<Second>>();
+
+  /** False if it was there already. */
+  add(first: First, second: Second): boolean {
+    const earliest = this.earliest.get(first);
+    if (earliest === undefined) this.earliest.set(first, second);
+    if (earliest === undefined || earliest === second) return earliest === undefined;
+    const later = getOrAdd(this.later, first, () => new Set<Second>());
+    return later.size < later.add(second).size;
+  }
+}
 
 /** A namespace, or one of its apps, that the manifests do not show. */
 export interface Absence {
@@ -48,7 +63,7 @@ export function absencesIn({ placements }: Plan, { universe }: Enforcement, inte
 export function* mismatchesOf(enforcement: Enforcement, intent: Intent): Generator<Mismatch> {
   const { universe, population } = enforcement;
   for (const direction of DIRECTIONS) {
-    const judged = new Map<Row, Set<string>>();
+    const judged = { isolated: new Pairs<Row, readonly Wishes[]>(), open: new Pairs<Row, readonly Wishes[]>() };
     for (const id of population.all) {
       const seen = { pod: universe.slot(id), direction };
       const [should, does] = [intent.isolated[direction].has(id), enforcement.isolated[direction].has(id)];
@@ -57,10 +72,7 @@ export function* mismatchesOf(enforcement: Enforcement, intent: Intent): Generat
         continue;
       }
       const [wishes, actual] = [intent.wishesOf(direction, id), enforcement.rowOf(direction, id)];
-      const alike = getOrAdd(judged, actual, () => new Set<string>());
-      const key = `${should} ${wishes.map((each) => each.id).join()}`;
-      if (alike.has(key)) continue;
-      alike.add(key);
+      if (!judged[should ? 'isolated' : 'open'].add(actual, wishes)) continue;
 
       const layers = enforcement.layersOf(direction, id);
       if (does && !should)

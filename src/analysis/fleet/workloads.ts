@@ -58,8 +58,11 @@ const MOST_ORDINALS = 1000;
 /** Whether something of a kind that is not known here holds a pod template. */
 export function mayMakePods(manifest: Manifest): boolean {
   if (templatePathOf(manifest)) return false;
-  const places = manifest.group === '' ? [[], TEMPLATE] : [TEMPLATE, JOB_TEMPLATE];
-  return places.some((path) => listAt(valueAt(manifest.body, ...path), 'spec', 'containers').length > 0);
+  const { group, body } = manifest;
+  const hasContainers = (pod: unknown): boolean => listAt(pod, 'spec', 'containers').length > 0;
+  return (
+    hasContainers(valueAt(body, ...TEMPLATE)) || hasContainers(group === '' ? body : valueAt(body, ...JOB_TEMPLATE))
+  );
 }
 
 /** Where a workload of a known kind should have its pod template, if it has none there. */

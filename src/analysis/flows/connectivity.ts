@@ -3,24 +3,19 @@ import type { ClusterName } from '../peers/members.js';
 import type { Population } from '../peers/population.js';
 import type { Slot } from '../peers/slots.js';
 import type { IdSet } from '../sets/id-set.js';
+import { Piles } from '../sets/piles.js';
 import { compact, intersectRows, NO_ROW, restrict, type Row } from '../sets/row.js';
 import { effectOf, passing, type Effect, type Enforcement } from './enforcement.js';
 import type { Relation } from './relation.js';
 import { RemoteRanges } from './remote-ranges.js';
 import { Tunnels } from './tunnels.js';
 
-interface Admission extends Effect {
-  readonly id: number;
-}
-
 /** Ingress, turned round: for each pod as a caller, whose rules name it. Rules that name the same callers count once. */
-function admissionsOf({ grants, universe }: Enforcement): Admission[][] {
-  const admissions: Admission[][] = [];
+function admissionsOf({ grants, universe }: Enforcement): Piles<Effect> {
+  const admissions = new Piles<Effect>(universe.slots.length);
   const ingress = grants.filter(({ rule }) => rule.direction === 'ingress');
-  for (const [id, alike] of [...groupBy(ingress, ({ peers }) => peers.key).values()].entries()) {
-    const { allowed, denied } = effectOf(alike, 'subjects');
-    const admission = { id, allowed, denied };
-    for (const caller of alike[0].peers.intersect(universe.pods)) (admissions[caller] ??= []).push(admission);
+  for (const alike of groupBy(ingress, ({ peers }) => peers.key).values()) {
+    admissions.give(alike[0].peers.intersect(universe.pods), effectOf(alike, 'subjects'));
   }
   return admissions;
 }
@@ -33,7 +28,7 @@ export function connectivityOf(callers: Enforcement, callees: Enforcement = call
   const { universe, population } = callers;
   const admissions = admissionsOf(callees);
   const unguarded = new Map<ClusterName, IdSet>();
-  const admitted = new Map<string, Row>();
+  const admitted = new Map<ClusterName, Map<readonly Effect[], Row>>();
   const joined = new Map<Row, Map<Row, Row>>();
   const fromOutside = new Map<Row, Row>();
   const tunnels = new Tunnels(callers, callees);
@@ -47,11 +42,12 @@ export function connectivityOf(callers: Enforcement, callees: Enforcement = call
 
   function outboundOf(id: number): Row {
     const { cluster } = universe.slot(id);
-    const own = admissions[id] ?? [];
+    const own = admissions.of(id);
     const open = getOrAdd(unguarded, cluster, () =>
       callees.population.anyoneFor(cluster).subtract(callees.isolated.ingress),
     );
-    const ingress = getOrAdd(admitted, `${own.map((each) => each.id).join()} ${cluster}`, () => passing(own, open));
+    const rows = getOrAdd(admitted, cluster, () => new Map<readonly Effect[], Row>());
+    const ingress = getOrAdd(rows, own, () => passing(own, open));
     const egress = callers.rowOf('egress', id);
     return getOrAdd(
       getOrAdd(joined, egress, () => new Map<Row, Row>()),

@@ -1,12 +1,14 @@
 import { getOrAdd } from '../../util/collections.js';
 import { flatMapped } from '../lists.js';
+import type { ClusterName } from '../peers/members.js';
 import type { Population } from '../peers/population.js';
 import type { Universe } from '../peers/universe.js';
 import { DIRECTIONS, type Direction, type Policy } from '../policy/types.js';
 import { Access } from '../sets/access.js';
 import { IdSet } from '../sets/id-set.js';
 import { overlapping } from '../sets/overlapping.js';
-import { compact, NO_ROW, rowOf, subtractRows, type Row, type Term } from '../sets/row.js';
+import { Piles } from '../sets/piles.js';
+import { compact, NO_ROW, rowOf, subtractRows, type Row } from '../sets/row.js';
 import { grantsIn, type Grant } from './grants.js';
 
 /** What some rules say, towards one set of peers or from it. */
@@ -24,10 +26,13 @@ export interface Layer extends Effect {
 
 /** `side` is the end of each grant that the rows are to list. */
 export function effectOf(grants: readonly Grant[], side: 'peers' | 'subjects'): Effect {
-  const allowed: Term[] = [];
-  const denied: Term[] = [];
-  for (const grant of grants) (grant.rule.denies ? denied : allowed).push({ peers: grant[side], access: grant.access });
-  return { allowed: compact(allowed), denied: denied.length > 0 ? compact(denied) : NO_ROW };
+  const rowOfAll = (some: readonly Grant[]): Row =>
+    compact(some.map((grant) => ({ peers: grant[side], access: grant.access })));
+  if (!grants.some(({ rule }) => rule.denies)) return { allowed: rowOfAll(grants), denied: NO_ROW };
+  return {
+    allowed: rowOfAll(grants.filter(({ rule }) => !rule.denies)),
+    denied: rowOfAll(grants.filter(({ rule }) => rule.denies)),
+  };
 }
 
 /**
@@ -45,8 +50,8 @@ export function passing(effects: readonly Effect[], open: IdSet): Row {
 export class Enforcement {
   readonly grants: readonly Grant[];
   readonly isolated: Readonly<Record<Direction, IdSet>>;
-  private readonly layers: Readonly<Record<Direction, Layer[][]>> = { ingress: [], egress: [] };
-  private readonly rows = new Map<string, Row>();
+  private readonly layers: Readonly<Record<Direction, Piles<Layer>>>;
+  private readonly rows = new Map<ClusterName, Map<readonly Layer[], Row>>();
 
   /** `peers` is another fleet's where the other end has not been updated yet, or has been already. */
   constructor(
@@ -54,6 +59,7 @@ export class Enforcement {
     readonly population: Population,
     private readonly peers: Population = population,
   ) {
+    this.layers = { ingress: new Piles(universe.slots.length), egress: new Piles(universe.slots.length) };
     const clusters = population.fleet.clusters.filter(({ name }) => !universe.ignored.has(name));
     this.grants = flatMapped(clusters, (cluster) =>
       grantsIn(cluster, { subjects: population, peers, outside: universe.outside }),
@@ -76,14 +82,14 @@ export class Enforcement {
       for (const [subjects, { isolatedBy, grants }] of drafts) {
         const { allowed, denied } = effectOf(grants, 'peers');
         const layer = { id: count++, isolatedBy, grants, allowed, denied };
-        for (const id of subjects) (this.layers[direction][id] ??= []).push(layer);
+        this.layers[direction].give(subjects, layer);
       }
     }
     this.isolated = isolated;
   }
 
   layersOf(direction: Direction, id: number): readonly Layer[] {
-    return this.layers[direction][id] ?? [];
+    return this.layers[direction].of(id);
   }
 
   /** The grants on a pod that name a peer, denials included. */
@@ -95,7 +101,8 @@ export class Enforcement {
   rowOf(direction: Direction, id: number): Row {
     const { cluster } = this.universe.slot(id);
     const layers = this.layersOf(direction, id);
-    return getOrAdd(this.rows, `${layers.map((layer) => layer.id).join()} ${cluster}`, () =>
+    const rows = getOrAdd(this.rows, cluster, () => new Map<readonly Layer[], Row>());
+    return getOrAdd(rows, layers, () =>
       passing(layers, this.isolated[direction].has(id) ? IdSet.EMPTY : this.peers.anyoneFor(cluster)),
     );
   }

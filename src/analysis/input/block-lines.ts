@@ -17,7 +17,8 @@ export class BlockLines {
 
   /** Forgets the lines that it had. False if the last one has no line feed. */
   scan(text: string, start: number, end: number): boolean {
-    let [count, offset] = [0, start];
+    let count = 0;
+    let offset = start;
     while (offset < end) {
       if (count + 1 === this.starts.length) this.grow();
       let content = offset;

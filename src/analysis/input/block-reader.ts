@@ -2,6 +2,7 @@ import type { PlainRecord } from '../../util/records.js';
 import { BlockLines } from './block-lines.js';
 import { isOrdinary, readInline, readLiteral, splitAtKey } from './block-scalars.js';
 import type { Section } from './sections.js';
+import { TextMemo } from './text-memo.js';
 
 interface Pair {
   readonly key: string;
@@ -9,17 +10,9 @@ interface Pair {
 }
 
 /** A longer block seldom comes twice, and looking it up would read its text once more for each level. */
-const MOST_SHARED_LINES = 12;
-
-/** Blocks that repeat lie close together, so starting afresh loses little and keeps the tables quick. */
-const MOST_REMEMBERED = 100_000;
+const LONGEST_SHARED = 400;
 
 const [HASH, DASH] = [0x23, 0x2d];
-
-function remember<Value>(memo: Map<string, Value>, text: string, value: Value): void {
-  if (memo.size >= MOST_REMEMBERED) memo.clear();
-  memo.set(text, value);
-}
 
 /**
  * Reads the plain block style that programs write, many times faster than the full parser. It never reports a fault:
@@ -29,9 +22,9 @@ function remember<Value>(memo: Map<string, Value>, text: string, value: Value): 
 export class BlockReader {
   private text = '';
   private readonly lines = new BlockLines();
-  private readonly pairs = new Map<string, Pair>();
-  private readonly items = new Map<string, unknown>();
-  private readonly heads = new Map<string, ReturnType<typeof splitAtKey>>();
+  private readonly pairs = new TextMemo<Pair>();
+  private readonly items = new TextMemo<unknown>();
+  private readonly heads = new TextMemo<ReturnType<typeof splitAtKey>>();
 
   /** The map that is the one document of a section. It is never shared itself. */
   read(text: string, { start, end }: Section): PlainRecord | undefined {
@@ -53,6 +46,10 @@ export class BlockReader {
     return this.text.slice(this.lines.startOf(line) + column, this.lines.startOf(end));
   }
 
+  private isLong(line: number, end: number): boolean {
+    return this.lines.startOf(end) - this.lines.startOf(line) > LONGEST_SHARED;
+  }
+
   /** The first key may follow the dash of an item, so the rank of its line says nothing. */
   private map(first: number, end: number, column: number): PlainRecord | undefined {
     const map: Record<string, unknown> = {};
@@ -68,13 +65,13 @@ export class BlockReader {
   }
 
   private sharedPair(line: number, end: number, column: number): Pair | undefined {
-    if (end - line > MOST_SHARED_LINES) return this.pair(line, end, column);
+    if (this.isLong(line, end)) return this.pair(line, end, column);
     const text = this.textOf(line, end, column);
     const known = this.pairs.get(text);
     if (known) return known;
     const pair = this.pair(line, end, column);
     // Not a literal block, whose lines may be indented enough for this key and too little for another.
-    if (pair && (end === line + 1 || typeof pair.value !== 'string')) remember(this.pairs, text, pair);
+    if (pair && (end === line + 1 || typeof pair.value !== 'string')) this.pairs.set(text, pair);
     return pair;
   }
 
@@ -90,7 +87,7 @@ export class BlockReader {
     const known = this.heads.get(text);
     if (known) return known;
     const head = splitAtKey(text);
-    remember(this.heads, text, head);
+    this.heads.set(text, head);
     return head;
   }
 
@@ -121,13 +118,13 @@ export class BlockReader {
   }
 
   private sharedItem(line: number, end: number, column: number): unknown {
-    if (end - line > MOST_SHARED_LINES) return this.item(line, end, column);
+    if (this.isLong(line, end)) return this.item(line, end, column);
     // With its indentation, which decides whether the lines below go on with its map.
     const text = this.textOf(line, end, 0);
     const known = this.items.get(text);
     if (known !== undefined) return known;
     const item = this.item(line, end, column);
-    remember(this.items, text, item);
+    this.items.set(text, item);
     return item;
   }
 

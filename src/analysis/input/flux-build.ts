@@ -1,8 +1,10 @@
 import { posix } from 'node:path';
 import { groupBy } from '../../util/collections.js';
 import { listAt } from '../../util/records.js';
+import { flatMapped } from '../lists.js';
 import {
   fieldsSet,
+  folderOf,
   foldersOf,
   ingredientsOf,
   KUSTOMIZATION_NAMES,
@@ -28,7 +30,7 @@ export class FluxBuild {
     private readonly paths: readonly string[],
   ) {
     this.folders = foldersOf(paths);
-    this.children = groupBy([...paths, ...this.folders].sort(), (path) => posix.dirname(path));
+    this.children = groupBy([...paths, ...this.folders], folderOf);
   }
 
   /** Empty for a folder that is built already, which also ends a loop of kustomizations. */
@@ -41,7 +43,7 @@ export class FluxBuild {
 
   /** Without a kustomization, Flux takes YAML files and no JSON. */
   private scan(folder: string): Manifest[] {
-    return (this.children.get(folder) ?? []).flatMap((path) => {
+    return (this.children.get(folder) ?? []).toSorted().flatMap((path) => {
       if (this.folders.has(path)) return this.build(path);
       return /\.ya?ml$/.test(path) ? this.read(path) : [];
     });
@@ -62,8 +64,9 @@ export class FluxBuild {
 
     const { body } = kustomization;
     const resources = resourcesOf(kustomization);
-    const isElsewhere = ({ path }: Resource): boolean => !path?.startsWith(`${this.reader.cluster}/`);
-    const listed = resources.flatMap((each) => (isElsewhere(each) ? [] : this.load(kustomization, each)));
+    const home = `${this.reader.cluster}/`;
+    const isElsewhere = ({ path }: Resource): boolean => !path?.startsWith(home);
+    const listed = flatMapped(resources, (each) => (isElsewhere(each) ? [] : this.load(kustomization, each)));
     const { manifests, isComplete } = applyPatches(listed, listAt(body, 'patches'), this.reader.cache);
     noteNotBuilt(this.reader, kustomization, [
       ...fieldsSet(body).filter((field) => field !== 'patches' || !isComplete),

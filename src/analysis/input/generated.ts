@@ -4,6 +4,7 @@ import { FORMAT, FORMAT_FILE } from '../../tree/records.js';
 import { newerFormat } from '../../tree/rules.js';
 import { getOrAdd, groupBy, sortedUnique } from '../../util/collections.js';
 import { textAt } from '../labels.js';
+import { flatMapped } from '../lists.js';
 import { noticeOn, type Remark } from '../notices.js';
 import { distinct } from './distinct.js';
 import { FluxBuild, isExcluded } from './flux-build.js';
@@ -104,7 +105,7 @@ function readCluster(reader: Reader, paths: readonly string[]): Manifest[] {
   const pointers = root.filter(
     ({ group, kind }) => group === 'kustomize.toolkit.fluxcd.io' && kind === 'Kustomization',
   );
-  const manifests = [...root, ...pointers.flatMap((pointer) => follow(reader, flux, pointer))];
+  const manifests = [...root, ...flatMapped(pointers, (pointer) => follow(reader, flux, pointer))];
   noteUnused(reader, paths, flux.used);
   return distinct(reader, manifests, 'Remove one of them: Flux would apply each in turn.');
 }

@@ -91,11 +91,17 @@ export function noteNotBuilt(reader: Reader, kustomization: Document, features: 
   });
 }
 
+/** `posix.dirname` for a path of a file set, which needs no normalising. */
+export function folderOf(path: string): string {
+  const slash = path.lastIndexOf('/');
+  return slash < 0 ? '.' : path.slice(0, slash);
+}
+
 /** Every folder that holds one of `paths`, with `.` for the root. */
 export function foldersOf(paths: readonly string[]): Set<string> {
   const folders = new Set<string>();
   for (const path of paths) {
-    for (let folder = posix.dirname(path); !folders.has(folder); folder = posix.dirname(folder)) folders.add(folder);
+    for (let folder = folderOf(path); !folders.has(folder); folder = folderOf(folder)) folders.add(folder);
   }
   return folders;
 }

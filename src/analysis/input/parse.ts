@@ -79,15 +79,15 @@ export class ParsedText {
   }
 
   private readSection(section: Section, budget: AliasBudget, blocks: BlockReader): YamlProblem | undefined {
-    const text = textOf(this.text, section);
+    const text = this.text.slice(section.start, section.end);
     let documents: unknown[];
     try {
       checkMemoryFor(text);
       const plain = blocks.read(this.text, section);
-      documents = plain ? [plain] : parseInFull(text, budget);
+      documents = plain ? [plain] : parseInFull(textOf(this.text, section), budget);
     } catch (error) {
       if (!(error instanceof YamlProblem)) throw error;
-      const problem = withCause(text, error);
+      const problem = withCause(textOf(this.text, section), error);
       const { line, column } = this.inFile(section, problem);
       return Object.assign(problem, { line, column });
     }
@@ -105,13 +105,20 @@ export class ParsedText {
   }
 }
 
+/** Enough for the name and the namespace of a generated file's first object. */
+const OPENING_LENGTH = 200;
+
 /** Parses each text once, so that the same file in two clusters or two commits gives the very same bodies. */
 export class ParseCache {
-  private readonly texts = new Map<string, ParsedText>();
+  /** The first text with each opening, which nearly always tells it from all others and is quicker to hash. */
+  private readonly byOpening = new Map<string, ParsedText>();
+  private readonly others = new Map<string, ParsedText>();
   private readonly outlines = new Map<Section, Outline>();
   private readonly blocks = new BlockReader();
 
   parse(text: string): ParsedText {
-    return getOrAdd(this.texts, text, () => new ParsedText(text, this.outlines, this.blocks));
+    const parse = (): ParsedText => new ParsedText(text, this.outlines, this.blocks);
+    const first = getOrAdd(this.byOpening, text.slice(0, OPENING_LENGTH), parse);
+    return first.text === text ? first : getOrAdd(this.others, text, parse);
   }
 }

@@ -32,21 +32,31 @@ function keyOfUse({ selector, isLocal, role }: Use): string {
   return `${role} ${isLocal} ${keyOf(selector)}`;
 }
 
-/** The uses with one `keyOfUse` each, in the order of their first. That key is too slow to make for every use. */
-export function alikeUsesIn(cluster: Cluster): [Use, ...Use[]][] {
-  const groups: [Use, ...Use[]][] = [];
-  const bySelector = new Map<string, [Use, ...Use[]][]>();
-  for (const use of usesIn(cluster)) {
-    const own = getOrAdd(bySelector, keyOf(use.selector), () => []);
-    const alike = own.find((group) => group[0].role === use.role && group[0].isLocal === use.isLocal);
-    if (alike) alike.push(use);
-    else {
-      const group: [Use] = [use];
-      own.push(group);
-      groups.push(group);
+/** The first use of a selector, and whether any use like it is new. */
+export interface FirstUse {
+  readonly use: Use;
+  isNew: boolean;
+}
+
+/** Without a `rewriting` the role of a use makes no difference, so both roles count as one. */
+export function firstUsesIn({ name, policies }: Cluster, rewriting: Rewriting | undefined): FirstUse[] {
+  const firsts: FirstUse[] = [];
+  const [subjects, local, meshed] = [
+    new Map<string, FirstUse>(),
+    new Map<string, FirstUse>(),
+    new Map<string, FirstUse>(),
+  ];
+  for (const use of usesIn({ policies })) {
+    const known = rewriting && use.role === 'subject' ? subjects : use.isLocal ? local : meshed;
+    const key = keyOf(use.selector);
+    let first = known.get(key);
+    if (!first) {
+      known.set(key, (first = { use, isNew: false }));
+      firsts.push(first);
     }
+    first.isNew ||= rewriting?.isNew(use, name) ?? false;
   }
-  return groups;
+  return firsts;
 }
 
 /** Tells the selectors that name, in new words, pods that the other fleet names too. Only those can widen unseen. */

@@ -7,7 +7,7 @@ import * as on from '../policy/selector.js';
 import type { Selector } from '../policy/selector.js';
 import type { Census } from './census.js';
 import type { ClusterName, Member } from './members.js';
-import { alikeUsesIn, rewritingOf, type Use } from './rewritten.js';
+import { firstUsesIn, rewritingOf, type Use } from './rewritten.js';
 
 // A stand-in has no labels, so a rule for labels that no visible pod has would vanish from every result. Each such
 // selector gets a witness: a stand-in with just the labels that it asks for.
@@ -144,9 +144,8 @@ export function unseenIn(census: Census, { isKnown, ignored, other }: WitnessOpt
   const strangers: [ClusterName, string][] = [];
   for (const cluster of clusters.filter(({ name }) => !ignored.has(name))) {
     const places = new Map<string, Places>();
-    for (const uses of alikeUsesIn(cluster)) {
-      const { selector: whole, isLocal, role, policy } = uses[0];
-      const isNew = rewriting !== undefined && uses.some((use) => rewriting.isNew(use, cluster.name));
+    for (const { use, isNew } of firstUsesIn(cluster, rewriting)) {
+      const { selector: whole, isLocal, role, policy } = use;
       const ofCluster = whole.filter(({ trait }) => trait === on.CLUSTER);
       const selector = ofCluster.length > 0 ? whole.filter(({ trait }) => trait !== on.CLUSTER) : whole;
       const key = `${isLocal}${ofCluster.length > 0 ? on.keyOf(ofCluster) : ''}`;

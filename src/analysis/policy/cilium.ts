@@ -54,7 +54,7 @@ function ruleOf(field: Field, section: Section, namespace: string | undefined, c
   const { direction, denies, kinds } = section;
   field.withKeys(section.ruleKeys);
   const given = kinds
-    .filter(({ key }) => field.at(key).isSet)
+    .filter(({ key }) => field.has(key))
     .map(({ key, read }) => ({ key, read, entries: field.at(key).list() }));
   const used = given.filter(({ entries }) => entries.length > 0);
   const [toPorts, icmps] = [field.at('toPorts'), field.at('icmps')];
@@ -68,7 +68,8 @@ function ruleOf(field: Field, section: Section, namespace: string | undefined, c
     icmps.remark({ rule: unsupportedPolicy, says, hint: 'Judge that rule by hand.' });
   }
   noteNarrowing(field.at(section.requiresKey));
-  if (textAt(field.value, 'authentication', 'mode') !== 'disabled') noteNarrowing(field.at('authentication'));
+  if (field.has('authentication') && textAt(field.value, 'authentication', 'mode') !== 'disabled')
+    noteNarrowing(field.at('authentication'));
 
   const listed = flatMapped(used, ({ read, entries }) =>
     flatMapped(entries, (entry) => read(entry, namespace, context).map((peer) => peerAt(entry.path, peer))),

@@ -1,7 +1,7 @@
 import type { PropPath } from '../../diagnostics/rule.js';
 import { closest, quote } from '../../diagnostics/wording.js';
 import { parseAddress, parseCidr, type Cidr } from '../../net/addresses.js';
-import { isPlainRecord, valueAt } from '../../util/records.js';
+import { isPlainRecord, type PlainRecord } from '../../util/records.js';
 import { textAt } from '../labels.js';
 import type { Remark } from '../notices.js';
 import { invalidPolicy, unresolvedReference } from '../rules.js';
@@ -55,7 +55,12 @@ export class Field {
   }
 
   at(key: string | number): Field {
-    return new Field(this.isSet ? valueAt(this.value, key) : undefined, this.verdict, this, key);
+    return new Field(this.child(key), this.verdict, this, key);
+  }
+
+  /** As `at(key).isSet`, for asking after many keys of which few are there. */
+  has(key: string): boolean {
+    return (this.child(key) ?? undefined) !== undefined;
   }
 
   remark(remark: Omit<Remark, 'field'>): undefined {
@@ -104,7 +109,7 @@ export class Field {
   }
 
   list(): Field[] {
-    if (Array.isArray(this.value)) return this.value.map((_, index) => this.at(index));
+    if (Array.isArray(this.value)) return this.value.map((item, index) => new Field(item, this.verdict, this, index));
     if (this.isSet) this.refuse(`is ${quote(this.value)}, not a list`, 'Start each entry with "- ".');
     return [];
   }
@@ -165,6 +170,12 @@ export class Field {
       if (requirement) requirements.push(requirement);
     }
     return requirements;
+  }
+
+  private child(key: string | number): unknown {
+    const { value } = this;
+    const isOwn = typeof value === 'object' && value !== null && Object.hasOwn(value, key);
+    return isOwn ? (value as PlainRecord)[key] : undefined;
   }
 
   /** One array for the whole path, with `room` places left at its end for the fields below. */

@@ -36,19 +36,44 @@ interface Side {
   readonly facts: readonly Fact[];
 }
 
-function changedClusters(old: Published, oldFacts: readonly Fact[], tree: Tree, facts: readonly Fact[]): Set<string> {
-  const isSame = (path: string): boolean => {
-    const content = tree.get(path);
-    return content !== undefined && old.files.get(path)?.equals(Buffer.from(content)) === true;
+interface Comparison {
+  readonly old: Published;
+  readonly oldFacts: readonly Fact[];
+  readonly tree: Tree;
+  readonly facts: readonly Fact[];
+  readonly unchanged: ReadonlySet<string>;
+}
+
+/** The paths that have the same bytes on both sides. */
+function unchangedPaths(old: Published, tree: Tree): Set<string> {
+  // One buffer for all, since making one for each file costs more than comparing them.
+  let scratch = Buffer.alloc(0);
+  const isSame = (bytes: Buffer, content: string | Uint8Array): boolean => {
+    if (typeof content !== 'string') return bytes.equals(content);
+    if (Buffer.byteLength(content) !== bytes.length) return false;
+    if (scratch.length < bytes.length) scratch = Buffer.allocUnsafe(2 * bytes.length);
+    return bytes.compare(scratch, 0, scratch.write(content)) === 0;
   };
-  const paths = [...new Set([...old.files.keys(), ...tree.keys()])].filter((path) => !NEVER_APPLIED.test(path));
+  const paths = new Set<string>();
+  for (const [path, bytes] of old.files) {
+    const content = tree.get(path);
+    if (bytes && content !== undefined && isSame(bytes, content)) paths.add(path);
+  }
+  return paths;
+}
+
+function changedClusters({ old, oldFacts, tree, facts, unchanged }: Comparison): Set<string> {
+  const paths = [...old.files.keys(), ...tree.keys()].filter(
+    (path) => !unchanged.has(path) && !NEVER_APPLIED.test(path),
+  );
   const sameFacts = groupBy([...oldFacts, ...facts], (fact) => formatFacts([fact]));
   const scopes = [...sameFacts.values()].flatMap(([{ scope }, twin]) => (twin || scope === WHOLE_FLEET ? [] : [scope]));
-  return new Set([...paths.filter((path) => !isSame(path)).map(clusterOf), ...scopes]);
+  return new Set([...paths.map(clusterOf), ...scopes]);
 }
 
 /** Empty if nothing that was published can be at risk. */
-function clustersToRead(old: Published, oldFacts: readonly Fact[], tree: Tree, facts: readonly Fact[]): Set<string> {
+function clustersToRead(comparison: Comparison): Set<string> {
+  const { old, oldFacts, tree } = comparison;
   const published = new Set(Array.from(old.files.keys(), clusterOf));
   const current = new Set(Array.from(tree.keys(), clusterOf));
   const removed = new Set(oldFacts.filter(({ key }) => key === REMOVED).map(({ scope }) => scope));
@@ -58,7 +83,7 @@ function clustersToRead(old: Published, oldFacts: readonly Fact[], tree: Tree, f
     [...published].some((name) => !current.has(name));
   const matters = (name: string): boolean =>
     mayBeRenamed ? published.has(name) || current.has(name) : published.has(name) && current.has(name);
-  return new Set([...changedClusters(old, oldFacts, tree, facts)].filter(matters));
+  return new Set([...changedClusters(comparison)].filter(matters));
 }
 
 function fileSetOf({ files, facts }: Side, clusters: ReadonlySet<string>, root: string): FileSet {
@@ -85,14 +110,17 @@ export function snapshotsToCompare(
 ): Sides {
   const [oldFacts, facts] = [undisputedFacts(old.facts), parseFacts(text).facts];
   const damagedFacts = parseFacts(old.facts).damaged.length > 0 ? [FACTS_FILE] : [];
-  const clusters = clustersToRead(old, oldFacts, tree, facts);
+  const unchanged = unchangedPaths(old, tree);
+  const clusters = clustersToRead({ old, oldFacts, tree, facts, unchanged });
   if (clusters.size === 0) return { snapshots: undefined, unread: damagedFacts };
 
   const after = readSnapshot(fileSetOf({ files: tree, facts }, clusters, root), { cache });
   const files = new Map<string, string | Uint8Array | undefined>(old.files);
+  // The new text is parsed already, and need not be decoded to find that out.
+  for (const path of unchanged) files.set(path, tree.get(path));
   const unread = new Set<string>();
   let faulty = [...files.keys()].filter(
-    (path) => !files.get(path) && clusters.has(clusterOf(path)) && !NEVER_APPLIED.test(path),
+    (path) => files.get(path) === undefined && clusters.has(clusterOf(path)) && !NEVER_APPLIED.test(path),
   );
   for (;;) {
     // Such a file counts as unchanged. If it is a kustomization, that brings the files beside it back into view.
