@@ -3,7 +3,7 @@ import fs from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { beforeAll, describe, expect, test } from '@jest/globals';
-import { diskFiles, gitFiles, isGitRef, UnreadableInput } from '../../../src/analysis/input/file-sets.js';
+import { diskFiles, gitFiles, isGitRef, UnreadableInput, type Blobs } from '../../../src/analysis/input/file-sets.js';
 import { resolveCommit } from '../../../src/analysis/input/git-refs.js';
 import { readSnapshot } from '../../../src/analysis/input/snapshot.js';
 import { Git } from '../../../src/tree/git.js';
@@ -74,6 +74,14 @@ test('a folder is read as the commit has it, from anywhere in the repository', (
   expect(objectsAt('v1.0', '.', repo, ['k8s-old'])).toEqual(['Pod default/a']);
   expect(objectsAt('main', 'infra/k8s/sub/b.yaml', repo)).toEqual(['Pod default/b']);
   expect(fs.readFileSync(join(repo, '.git/index'))).toEqual(index);
+});
+
+test('two commits that share their blobs take a common file once, and each has only its own', () => {
+  const blobs: Blobs = new Map();
+  expect(objectsAt('main', 'infra/k8s', repo, [], blobs)).toEqual(['Pod default/b', 'Pod default/a']);
+  const taken = [...blobs.values()];
+  expect(objectsAt('work', 'infra/k8s', repo, [], blobs)).toEqual(['Pod default/c', 'Pod default/a']);
+  expect([...blobs.values()].filter((blob) => !taken.includes(blob))).toHaveLength(1);
 });
 
 test('a folder that the commit lacks is empty', () => {
