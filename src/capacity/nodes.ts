@@ -1,7 +1,7 @@
 import { sizeOfNode, sizeOfNodes } from '../emit/demand/amounts.js';
 import { countNodes, type Node } from '../plan/nodes.js';
 import type { Cluster } from '../plan/types.js';
-import { sortedBy, sum, unlessEmpty } from '../util/collections.js';
+import { sortedBy, unlessEmpty } from '../util/collections.js';
 import { toResources, type Resources } from './resources.js';
 
 export interface NodeSum extends Resources {
@@ -24,17 +24,6 @@ export interface NodeFigures {
   readonly schedulable: NodeSum;
   /** Only where the cluster has some. They are in the figures above too. */
   readonly pools?: readonly PoolFigures[];
-}
-
-export interface FleetTotals {
-  readonly clusters: number;
-  /** Those that list no nodes, and so add nothing to the figures below. */
-  readonly clustersWithoutNodes: number;
-  readonly nodes: number;
-  readonly controlPlanes: number;
-  readonly workers: number;
-  readonly cpuCores: number;
-  readonly memoryBytes: number;
 }
 
 export function nodeFiguresOf(cluster: Cluster): NodeFigures | null {
@@ -60,19 +49,5 @@ export function nodeFiguresOf(cluster: Cluster): NodeFigures | null {
     total: sumOf(() => true),
     schedulable: sumOf(({ isSchedulable }) => isSchedulable),
     pools: unlessEmpty(pools),
-  };
-}
-
-export function fleetTotalsOf(clusters: readonly (NodeFigures | null)[]): FleetTotals {
-  const listed = clusters.filter((each) => each !== null);
-  const add = (figureOf: (figures: NodeFigures) => number): number => sum(listed.map(figureOf));
-  return {
-    clusters: clusters.length,
-    clustersWithoutNodes: clusters.length - listed.length,
-    nodes: add(({ total }) => total.count),
-    controlPlanes: add(({ total, workers }) => total.count - workers.count),
-    workers: add(({ workers }) => workers.count),
-    cpuCores: add(({ total }) => total.cpuCores),
-    memoryBytes: add(({ total }) => total.memoryBytes),
   };
 }

@@ -3,19 +3,22 @@ import { Eligibility } from '../emit/demand/eligibility.js';
 import { sizingsOf, type SizedFleet } from '../emit/demand/sizings.js';
 import { workloadsAmong } from '../emit/demand/workloads.js';
 import type { Emitted } from '../emit/rules/emitted.js';
+import { classOf, type ClusterClass } from '../plan/classes.js';
 import { sortedBy } from '../util/collections.js';
 import { valueAt } from '../util/records.js';
 import { addressFiguresOf, type AddressFigures } from './addresses.js';
-import { fleetTotalsOf, nodeFiguresOf, type FleetTotals, type NodeFigures } from './nodes.js';
+import { nodeFiguresOf, type NodeFigures } from './nodes.js';
 import { quorumFiguresOf, type QuorumFigures } from './quorums.js';
 import { requestFiguresOf, type RequestFigures } from './requests.js';
 import { storageFiguresOf, type StorageFigures } from './storage.js';
+import { fleetTotalsOf, type FleetTotals } from './totals.js';
 import { uncountedIn, type Uncounted } from './uncounted.js';
 
 // The fields of these types, and of those that they lead to, are the JSON of `plan capacity`: never rename one.
 
 export interface ClusterCapacity {
   readonly name: string;
+  readonly class?: ClusterClass;
   readonly nodes: NodeFigures | null;
   readonly requests: RequestFigures;
   readonly uncounted: Uncounted;
@@ -43,6 +46,7 @@ function capacityOfCluster(emitted: Emitted, fleet: SizedFleet): ClusterCapacity
   const addressed = totalOf([...demandsOfWorkloads(onPodNetwork, eligibility), ...reserved]);
   return {
     name: cluster.name,
+    class: classOf(cluster, emitted.plan),
     nodes: nodeFiguresOf(cluster),
     requests: requestFiguresOf(cluster, workloads, [...demandsOfWorkloads(workloads, eligibility), ...reserved]),
     uncounted: uncountedIn(emitted, workloads),
@@ -56,5 +60,5 @@ function capacityOfCluster(emitted: Emitted, fleet: SizedFleet): ClusterCapacity
 export function capacityOf(fleet: SizedFleet, names?: readonly string[]): CapacityReport {
   const shown = fleet.outputs.filter(({ cluster }) => names?.includes(cluster.name) ?? true);
   const clusters = sortedBy(shown, ({ cluster }) => cluster.name).map((each) => capacityOfCluster(each, fleet));
-  return { clusters, totals: fleetTotalsOf(clusters.map(({ nodes }) => nodes)) };
+  return { clusters, totals: fleetTotalsOf(clusters) };
 }

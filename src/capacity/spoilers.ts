@@ -15,6 +15,7 @@ import { dependencyCycle } from '../plan/rules/namespaces.js';
 import { nodeOutsideRange } from '../plan/rules/node-addresses.js';
 import { noSchedulableNode } from '../plan/rules/nodes.js';
 import { rangeOverlap } from '../plan/rules/ranges.js';
+import { unreachableTarget } from '../plan/rules/unreachable.js';
 
 /** These judge a fleet that was read whole, and leave nothing out of it. */
 const HARMLESS: readonly Rule[] = [
@@ -30,6 +31,7 @@ const HARMLESS: readonly Rule[] = [
   podSecurityViolation,
   rangeOverlap,
   tooManyPods,
+  unreachableTarget,
   unusedDbDisk,
 ];
 

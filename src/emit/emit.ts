@@ -10,6 +10,7 @@ import { dependencyNames, namespaceLayer, type Emitting } from './namespace-laye
 import { networkPolicyDialect, notExpressible, widerThanDeclared } from './policy/network-policy.js';
 import type { Emitted } from './rules/emitted.js';
 import { checkExports, exportConflict, invalidExport } from './rules/exports.js';
+import { checkKustomizationSizes, kustomizationSizeChecks } from './rules/kustomization-size.js';
 import { checkNodeLoad, nodeLoadRules } from './rules/node-load.js';
 import { checkSystemNamespaces, duplicateObject, invalidObject } from './rules/objects.js';
 import { checkPodLabels, podSecurityViolation, selectorMatchesNothing } from './rules/pods.js';
@@ -37,6 +38,7 @@ export const emitRules: readonly Rule[] = [
   addressOutsidePool,
   duplicateAddress,
   poolExhausted,
+  ...kustomizationSizeChecks,
   ...nodeLoadRules,
   alteredText,
   constructsFailed,
@@ -105,6 +107,7 @@ export function emit(plan: Plan, expansions: readonly Expansion[], report: Repor
     checkPodLabels(output, report);
     checkCopiedServices(output, report);
     checkText(output, report);
+    checkKustomizationSizes(output, layers, roots, report);
     return { ...output, contributions, layers, roots };
   });
   checkNodeLoad({ outputs, expansions }, report);

@@ -10,6 +10,7 @@ import { checkBranches, environmentChecks } from './rules/environments.js';
 import { overrideConflict } from './overrides.js';
 import { unknownPort } from './references.js';
 import { registryRules } from './registry.js';
+import { singleProductionCluster, tooFewControlPlanes } from './rules/classes.js';
 import { duplicateApiEndpoint, oldKubernetes, severalMeshes, shareWithoutMesh } from './rules/clusters.js';
 import { checkDbProps, diskChecks } from './rules/disks.js';
 import { importsOwnedByController, portNotExported, shareNotHonoured } from './rules/exports.js';
@@ -30,6 +31,8 @@ import { nodeRangeTooSmall } from './rules/node-range.js';
 import { checkNodeProps, nodeListedTwice, noSchedulableNode } from './rules/nodes.js';
 import { podBlockTooSmall, tooManyNodes } from './rules/pod-blocks.js';
 import { cidrInsideCluster, rangeOverlap } from './rules/ranges.js';
+import { overNodeLimit, overPodsPerNodeLimit } from './rules/limits.js';
+import { dependsOnSandbox, unaccountedSandbox } from './rules/sandboxes.js';
 import { hostNetworkPeer, selectorOverlap } from './rules/selectors.js';
 import { ineffectiveProp } from './rules/ineffective-props.js';
 import { checkWorkloadProps, claimNotShareable, invalidWorkload } from './rules/workloads.js';
@@ -41,6 +44,7 @@ const checks: readonly Check<Plan>[] = [
   cidrInsideCluster,
   claimNotShareable,
   dependencyCycle,
+  dependsOnSandbox,
   ...diskChecks,
   duplicateApiEndpoint,
   ...environmentChecks,
@@ -55,6 +59,8 @@ const checks: readonly Check<Plan>[] = [
   noLinkBetweenSites,
   noSchedulableNode,
   oldKubernetes,
+  overNodeLimit,
+  overPodsPerNodeLimit,
   podBlockTooSmall,
   portNotExported,
   rangeOverlap,
@@ -62,7 +68,10 @@ const checks: readonly Check<Plan>[] = [
   severalMeshes,
   shareNotHonoured,
   shareWithoutMesh,
+  singleProductionCluster,
+  tooFewControlPlanes,
   tooManyNodes,
+  unaccountedSandbox,
   unevenSites,
   unusedMesh,
   reservedNamespace,

@@ -11,6 +11,16 @@ export interface Component {
   readonly isInstalledByUs: boolean;
 }
 
+/** Something that a cluster needs, and that a system keeps in another one. */
+export interface Reliance {
+  readonly on: Cluster;
+  /** Such as `the broker of the mesh "france"`. */
+  readonly what: string;
+  readonly place: Place;
+  /** How to keep it elsewhere. */
+  readonly hint: string;
+}
+
 /** What the systems make of one cluster. They learn of each other through this alone. */
 export interface Platform {
   readonly components: readonly Component[];
@@ -19,6 +29,7 @@ export interface Platform {
   readonly lacksClasses?: boolean;
   /** The prefix length of the pod range that each node gets, where the network plug-in hands those out itself. */
   readonly podBlocks: Readonly<Partial<Record<Family, number>>>;
+  readonly reliances?: readonly Reliance[];
 }
 
 export type PlatformParts = ReadonlyMap<Cluster, Partial<Platform>>;
@@ -30,5 +41,6 @@ export function platformOf(cluster: Cluster, systems: readonly PlatformParts[]):
     replacesKubeProxy: parts.some(({ replacesKubeProxy }) => replacesKubeProxy),
     lacksClasses: parts.some(({ lacksClasses }) => lacksClasses),
     podBlocks: parts.find(({ podBlocks }) => podBlocks)?.podBlocks ?? {},
+    reliances: parts.flatMap(({ reliances = [] }) => reliances),
   };
 }

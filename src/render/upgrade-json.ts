@@ -1,6 +1,6 @@
 import type { Diagnostic } from '../diagnostics/diagnostic.js';
 import type { Versions } from '../upgrade/fit.js';
-import type { Edit, Step, UpgradePlan } from '../upgrade/types.js';
+import type { Action, Edit, Step, UpgradePlan } from '../upgrade/types.js';
 import { diagnosticEntry } from './diagnostics-json.js';
 import { asJson } from './json.js';
 import { shownPath } from './paths.js';
@@ -11,6 +11,10 @@ function versionsEntry({ kubernetes, cilium, rook, ceph, flux }: Versions): obje
 
 function editEntry({ call, prop, value, position }: Edit, cwd: string): object {
   return { call, prop, value, file: position ? shownPath(position.file, cwd) : null, line: position?.line ?? null };
+}
+
+function actionEntry({ text, command, on }: Action): object {
+  return { text, command: command ?? null, on: on ?? null };
 }
 
 function stepEntry(step: Step, cwd: string): object {
@@ -27,16 +31,20 @@ function stepEntry(step: Step, cwd: string): object {
     api,
     strandsPods: strandsPods ?? false,
     notes,
-    actions: actions.map(({ text, command, on }) => ({ text, command: command ?? null, on: on ?? null })),
+    actions: actions.map(actionEntry),
     edit: edit ? editEntry(edit, cwd) : null,
+    wave: step.wave,
+    pool: step.pool,
   };
 }
 
-/** Every entry has every key, with null for what does not apply. */
+/** Every entry has every key, with null for what does not apply. Only waves, holds and pools are left out where there are none. */
 export function upgradeAsJson(plan: UpgradePlan, diagnostics: readonly Diagnostic[], cwd: string): string {
   return asJson({
     target: plan.target,
     clusters: plan.clusters.map(({ name, from, to }) => ({ name, from: versionsEntry(from), to: versionsEntry(to) })),
+    held: plan.held,
+    waves: plan.waves?.map((wave) => ({ ...wave, pause: wave.pause.map(actionEntry) })),
     steps: plan.steps.map((step) => stepEntry(step, cwd)),
     diagnostics: diagnostics.map((each) => diagnosticEntry(each, cwd)),
   });

@@ -1,7 +1,7 @@
 import { countOf, sentenceList } from '../diagnostics/wording.js';
 import { MATRIX } from '../plan/versions.js';
 import { ADD_ONS } from '../upgrade/fit.js';
-import type { Action, ClusterOutcome, Step, UpgradePlan } from '../upgrade/types.js';
+import type { Action, ClusterOutcome, HeldCluster, Step, UpgradePlan, Wave } from '../upgrade/types.js';
 import { groupBy } from '../util/collections.js';
 import { shownPath } from './paths.js';
 import { printable } from './printable.js';
@@ -39,10 +39,45 @@ function stepLines({ cluster, title, reason, notes, actions, edit }: Step, numbe
   return ['', `${number}. ${cluster}: ${title}`, ...body.map((line) => `   ${line}`)];
 }
 
-function planLines({ target, clusters, steps }: UpgradePlan, cwd: string): string[] {
+function heldLines({ name, kubernetes, reason, pinnedApps }: HeldCluster): string[] {
+  return [
+    '',
+    `${name} is held at Kubernetes ${kubernetes}, and left out until its hold is removed.`,
+    `  Why: ${reason}`,
+    pinnedApps.length > 0 ? `  Pinned to it: ${sentenceList(pinnedApps, 20)}.` : '  No app is pinned to it.',
+  ];
+}
+
+function describeWave({ name, clusters, firstStep, lastStep }: Wave): string {
+  const steps = firstStep === lastStep ? `step ${firstStep}` : `steps ${firstStep} to ${lastStep}`;
+  return `${name}, ${steps}: ${sentenceList(clusters, Infinity)}`;
+}
+
+function bodyLines({ steps, waves }: UpgradePlan, cwd: string): string[] {
+  const numbered = steps.map((step, index) => stepLines(step, index + 1, cwd));
+  if (!waves) return numbered.flat();
+  return waves.flatMap((wave, index) => {
+    const pause = [
+      '',
+      `Pause before wave ${index + 2}.`,
+      ...wave.pause.flatMap(actionLines).map((line) => `   ${line}`),
+    ];
+    return [
+      '',
+      `== Wave ${index + 1} of ${waves.length}: ${wave.name} ==`,
+      ...numbered.slice(wave.firstStep - 1, wave.lastStep).flat(),
+      ...(wave.pause.length > 0 ? pause : []),
+    ];
+  });
+}
+
+function planLines(plan: UpgradePlan, cwd: string): string[] {
+  const { target, clusters, steps, waves = [] } = plan;
+  const held = (plan.held ?? []).flatMap(heldLines);
+  if (clusters.length === 0) return ['Nothing to do.', ...held];
   if (steps.length === 0) {
     const names = sentenceList(clusters.map(({ name }) => name));
-    return [`Nothing to do: ${names} already ${clusters.length === 1 ? 'runs' : 'run'} Kubernetes ${target}.`];
+    return [`Nothing to do: ${names} already ${clusters.length === 1 ? 'runs' : 'run'} Kubernetes ${target}.`, ...held];
   }
   const impacts = [
     ...impactLines(steps, 'the API is down', ({ api }) => api === 'down'),
@@ -53,8 +88,10 @@ function planLines({ target, clusters, steps }: UpgradePlan, cwd: string): strin
   return [
     `To Kubernetes ${target} in ${countOf(steps.length, 'step')}. Finish each before you start the next.`,
     ...clusters.map(outcomeLine),
+    ...held,
+    ...(waves.length > 0 ? ['', ...waves.map((wave, index) => `Wave ${index + 1}, ${describeWave(wave)}.`)] : []),
     ...(impacts.length > 0 ? ['', ...impacts] : []),
-    ...steps.flatMap((step, index) => stepLines(step, index + 1, cwd)),
+    ...bodyLines(plan, cwd),
   ];
 }
 

@@ -1,9 +1,9 @@
 import { sentenceList } from '../diagnostics/wording.js';
 import { ETCD_MOVE, lineName, MATRIX } from '../plan/versions.js';
-import { shellWord } from '../util/shell.js';
 import { AWAIT_CEPH, editAction, editFor, exact, sharingNotes } from './actions.js';
 import { ADD_ONS } from './fit.js';
 import { byName } from './order.js';
+import { countMachines, describeTarget, forEachIn, hostOf, nodeWord, targetOf } from './pools.js';
 import type { Action, ApiState, ClusterFacts, Move, NodeFacts, Step } from './types.js';
 import { hasPatch, isNewerThanMatrix, lineOf } from './version.js';
 import { awaitControlPlane, awaitEtcd, awaitKubelet } from './waits.js';
@@ -15,7 +15,7 @@ const ADDS_KUBE_PROXY_FROM = 32;
 
 /** What becomes of the API while one control plane restarts. */
 function outageIn({ nodes, usesKubeadm }: ClusterFacts): Pick<Step, 'api' | 'notes'> {
-  const { length } = nodes.filter(({ isControlPlane }) => isControlPlane);
+  const length = countMachines(nodes.filter(({ isControlPlane }) => isControlPlane));
   const outage = (api: ApiState, note: string): Pick<Step, 'api' | 'notes'> => ({ api, notes: [note] });
   if (length === 0)
     return outage('unknown', 'No control plane is among its nodes. With only one, the API will be down.');
@@ -34,13 +34,13 @@ function isMinor({ from = '', to }: Move): boolean {
   return lineOf('kubernetes', from) !== lineOf('kubernetes', to);
 }
 
-function kubeadmActions(move: Move, { name: on, isControlPlane }: NodeFacts, isFirst: boolean): Action[] {
-  const to = exact(move.to);
+function kubeadmActions(move: Move, node: NodeFacts, isFirst: boolean): Action[] {
+  const [to, on] = [exact(move.to), hostOf(node)];
   const repository = isMinor(move) ? `, from the package repository of v${seriesName(move)}` : '';
   const install = { text: `Install kubeadm ${to}${repository}`, on };
   // The source does not say under which version the cluster was built, and one from before 1.31 has stored nothing.
   const skipsProxy =
-    isControlPlane && move.cluster.replacesKubeProxy && lineOf('kubernetes', to) >= ADDS_KUBE_PROXY_FROM;
+    node.isControlPlane && move.cluster.replacesKubeProxy && lineOf('kubernetes', to) >= ADDS_KUBE_PROXY_FROM;
   const skip = skipsProxy ? ' --skip-phases=addon/kube-proxy' : '';
   if (!isFirst) return [install, { text: 'Upgrade the node', command: `sudo kubeadm upgrade node${skip}`, on }];
   return [
@@ -81,20 +81,25 @@ function controlPlaneStep(move: Move, node: NodeFacts | undefined, isFirst: bool
       : [
           {
             text: `Upgrade it with the tool that built the cluster, to ${exact(to)} or the nearest patch on offer`,
-            on: node?.name,
+            on: node && hostOf(node),
           },
         ];
   return {
     kind: 'control-plane',
-    node: node?.name,
-    title: `control plane${node ? ` on ${node.name}` : ''}, Kubernetes ${from} → ${to}`,
+    ...(node && targetOf(node)),
+    title: `control plane${node ? ` on ${describeTarget(node)}` : ''}, Kubernetes ${from} → ${to}`,
     ...outageIn(cluster),
-    actions: [...(isFirst ? preparation(move, node) : []), ...upgrade, ...awaitControlPlane(cluster, node)],
+    actions: [
+      ...(isFirst ? preparation(move, node) : []),
+      ...(node ? forEachIn(node) : []),
+      ...upgrade,
+      ...awaitControlPlane(cluster, node),
+    ],
   };
 }
 
-function kubeletActions(move: Move, { name: on }: NodeFacts): Action[] {
-  const to = exact(move.to);
+function kubeletActions(move: Move, node: NodeFacts): Action[] {
+  const [to, on] = [exact(move.to), hostOf(node)];
   if (!move.cluster.usesKubeadm)
     return [{ text: `Upgrade its kubelet to ${to} with the tool that built the cluster`, on }];
   const command = 'sudo systemctl daemon-reload && sudo systemctl restart kubelet';
@@ -104,15 +109,15 @@ function kubeletActions(move: Move, { name: on }: NodeFacts): Action[] {
 function nodeStep(move: Move, node: NodeFacts, isFirstWithOsds: boolean): Details {
   const { cluster, from, to } = move;
   const isAloneIn = (trait: 'isSchedulable' | 'hasOsds'): boolean =>
-    node[trait] && !cluster.nodes.some((other) => other !== node && other[trait]);
+    node[trait] && countMachines([node]) === 1 && !cluster.nodes.some((other) => other !== node && other[trait]);
   const strandsPods = isAloneIn('isSchedulable');
   // A new kubelet may restart every container, those of the control plane among them.
   const { api, notes } = node.isControlPlane ? outageIn(cluster) : { api: 'up' as const, notes: [] };
-  const name = shellWord(node.name);
+  const name = nodeWord(node);
   return {
     kind: 'node',
-    node: node.name,
-    title: `kubelet on ${node.name}, ${from} → ${to}`,
+    ...targetOf(node),
+    title: `kubelet on ${describeTarget(node)}, ${from} → ${to}`,
     api,
     strandsPods,
     notes: [
@@ -125,6 +130,7 @@ function nodeStep(move: Move, node: NodeFacts, isFirstWithOsds: boolean): Detail
       ...(isAloneIn('hasOsds') ? ['It holds every OSD, so all volumes hang until it is back.'] : []),
     ],
     actions: [
+      ...forEachIn(node),
       ...(cluster.usesKubeadm && !node.isControlPlane ? kubeadmActions(move, node, false) : []),
       ...(isFirstWithOsds ? [AWAIT_CEPH] : []),
       { text: 'Drain it', command: `kubectl drain ${name} --ignore-daemonsets --delete-emptydir-data` },

@@ -2,15 +2,16 @@ import { unknownPeer } from '../analysis/rules.js';
 import type { Finding, Report, Subject } from '../diagnostics/rule.js';
 import { quote, suggest } from '../diagnostics/wording.js';
 import type { Program } from '../plan/versions.js';
-import { groupBy, sortedUnique } from '../util/collections.js';
+import { groupBy, sortedUnique, unlessEmpty } from '../util/collections.js';
 import { addOnStep } from './add-on-steps.js';
 import type { Versions } from './fit.js';
 import { kubernetesSteps } from './kubernetes-steps.js';
 import { clusterOrder, type ClusterOrder } from './order.js';
 import { isBehind, routeTo } from './route.js';
 import { beyondMatrix, newerThanMatrix, noUpgradePath } from './rules.js';
-import type { ClusterFacts, ClusterOutcome, Move, UpgradePlan } from './types.js';
+import type { ClusterFacts, ClusterOutcome, HeldCluster, Move, UpgradePlan } from './types.js';
 import { isNewerThanMatrix, isOlder } from './version.js';
+import { inWave, wavesOf } from './waves.js';
 
 export interface Request {
   /** A version of Kubernetes without a `v`, with or without its patch. */
@@ -25,6 +26,17 @@ function placeOf({ declaredAt }: ClusterFacts, program: Program): Pick<Finding, 
   return { at: { origin: () => declaredAt[program] }, prop: program === 'kubernetes' ? [program] : undefined };
 }
 
+function isAskedFor({ name }: ClusterFacts, { clusters }: Request): boolean {
+  return clusters.length === 0 || clusters.includes(name);
+}
+
+/** Naming a cluster does not lift its hold, which is a decision that the source records. */
+function heldIn(fleet: readonly ClusterFacts[], request: Request): HeldCluster[] {
+  return fleet
+    .filter((cluster) => isAskedFor(cluster, request))
+    .flatMap(({ name, versions: { kubernetes }, hold }) => (hold ? [{ name, kubernetes, ...hold }] : []));
+}
+
 /** Undefined after a reported mistake. */
 function chosenIn(fleet: readonly ClusterFacts[], request: Request, report: Report): ClusterFacts[] | undefined {
   const { target, clusters } = request;
@@ -34,9 +46,9 @@ function chosenIn(fleet: readonly ClusterFacts[], request: Request, report: Repo
     const message = `The fleet has no cluster ${quote(name)}.`;
     report(unknownPeer, { at: COMMAND_LINE, message, hint: suggest(name, names) });
   }
-  const chosen = fleet.filter(({ name }) => clusters.length === 0 || clusters.includes(name));
+  const chosen = fleet.filter((cluster) => isAskedFor(cluster, request) && !cluster.hold);
   // A cluster that went ahead of the fleet is left where it is, unless it was named or nothing else is to do.
-  const mayBeAhead = clusters.length === 0 && chosen.some((cluster) => isBehind(cluster, target));
+  const mayBeAhead = clusters.length === 0 && fleet.some((cluster) => isBehind(cluster, target));
   const ahead = mayBeAhead ? [] : chosen.filter(({ versions }) => isOlder(target, versions.kubernetes));
   for (const cluster of ahead) {
     const { kubernetes } = cluster.versions;
@@ -80,11 +92,16 @@ export function planUpgrade(
   }
   const movesIn = groupBy(moves, ({ cluster }) => cluster);
   const involved = fleet.filter((cluster) => chosen.includes(cluster) || movesIn.has(cluster));
+  const hasWaves = fleet.some((cluster) => cluster.class !== undefined);
+  const steps = moves.flatMap((move) => {
+    const own = move.program === 'kubernetes' ? kubernetesSteps(move, fleet) : [addOnStep(move, fleet)];
+    return hasWaves ? inWave(own, move) : own;
+  });
   return {
     target,
     clusters: involved.map((cluster) => outcomeOf(cluster, movesIn.get(cluster))),
-    steps: moves.flatMap((move) =>
-      move.program === 'kubernetes' ? kubernetesSteps(move, fleet) : addOnStep(move, fleet),
-    ),
+    steps,
+    waves: hasWaves ? wavesOf(steps) : undefined,
+    held: unlessEmpty(heldIn(fleet, request)),
   };
 }

@@ -33,6 +33,7 @@ function nextRelease(program: AddOn, from: string | undefined, need: Need): stri
 /** The fleet as the moves so far leave it. Nothing is raised until something needs it. */
 class Route {
   readonly moves: Move[] = [];
+  private turnOf: ClusterFacts | undefined;
   /** Of a version that the source does not give, these hold the least that a move has asked for. */
   private readonly versions: Map<ClusterFacts, ClusterFacts['versions']>;
   private readonly meshes: ReadonlyMap<string | undefined, readonly ClusterFacts[]>;
@@ -48,6 +49,7 @@ class Route {
 
   /** Cures what does not fit already, as far as it can be. The rest may wait for a later Kubernetes. */
   repair(cluster: ClusterFacts): void {
+    this.turnOf = cluster;
     for (const program of cluster.waivesMisfits ? [] : ADD_ONS) {
       if (cluster.versions[program] !== undefined) this.raise(cluster, program, this.toFit(cluster, program, {}));
     }
@@ -56,12 +58,15 @@ class Route {
     const [newest] = members.toSorted((a, b) => lineIn(b) - lineIn(a));
     if (!newest) return;
     for (const member of members.filter(({ waivesSkew }) => !waivesSkew)) {
+      // Nothing waits for this move, so it falls to the member's own wave.
+      this.turnOf = member;
       this.raise(member, 'cilium', toKeepUp(newest, this.now(newest).cilium ?? ''));
     }
   }
 
   /** Takes Kubernetes to `to`, which is at most one minor version ahead, after whatever that needs. */
   advance(cluster: ClusterFacts, to: string): Obstacle | undefined {
+    this.turnOf = cluster;
     const [minor, newest] = [lineOf('kubernetes', to), newestSeries('kubernetes')];
     // Past the matrix, the releases that reach its end are the best that is known.
     const kubernetes = lineName('kubernetes', Math.min(minor, newest.line));
@@ -86,7 +91,7 @@ class Route {
 
   private move(cluster: ClusterFacts, program: Program, to: string, reason: string | undefined): void {
     const from = cluster.versions[program] === undefined ? undefined : this.now(cluster)[program];
-    this.moves.push({ cluster, program, from, to, reason });
+    this.moves.push({ cluster, program, from, to, reason, turnOf: this.turnOf ?? cluster });
     this.versions.set(cluster, { ...this.now(cluster), [program]: to });
   }
 
@@ -132,7 +137,9 @@ class Route {
         cluster,
         program: 'kubernetes',
         message: `${name} needs ${releaseName(program, to)}, which does not support its Kubernetes ${this.now(cluster).kubernetes}. ${reason}`,
-        hint: `Take ${name} to Kubernetes ${needed} first, or add --cluster ${cluster.name}.`,
+        hint: cluster.hold
+          ? `${name} is held: ${quote(cluster.hold.reason)}. Lift its hold, or take it out of the mesh.`
+          : `Take ${name} to Kubernetes ${needed} first, or add --cluster ${cluster.name}.`,
       };
     }
     if (program === 'rook') return this.raise(cluster, 'ceph', this.toFit(cluster, 'ceph', { rook: to }));

@@ -1,19 +1,27 @@
 import type { Subject } from '../diagnostics/rule.js';
-import type { Mesh } from '../plan/mesh.js';
+import { classOf, isPinnedTo } from '../plan/classes.js';
 import { declaresCilium, primaryFamily } from '../plan/topology.js';
 import type { Cluster, Plan } from '../plan/types.js';
+import { sortedUnique } from '../util/collections.js';
 import { valueAt } from '../util/records.js';
 import { declarationsOf, versionsIn } from './declared.js';
 import type { AddOn } from './fit.js';
 import { incompatibleVersions } from './rules.js';
-import type { ClusterFacts } from './types.js';
+import type { ClusterFacts, Hold } from './types.js';
 
 const SKEW_CODE = 'mesh-version-skew';
 
 /** The errors that an upgrade can cure, and so that do not stand in the way of planning one. */
 export const CURABLE: readonly string[] = [incompatibleVersions.code, SKEW_CODE];
 
-function factsOf(cluster: Cluster, platforms: Plan['platforms'], meshes: readonly Mesh[]): ClusterFacts[] {
+function holdOf(cluster: Cluster, { apps }: Plan): Hold | undefined {
+  const { hold: reason } = cluster.props;
+  if (reason === undefined) return undefined;
+  return { reason, pinnedApps: sortedUnique(apps.filter((app) => isPinnedTo(app, cluster)).map(({ id }) => id)) };
+}
+
+function factsOf(cluster: Cluster, plan: Plan): ClusterFacts[] {
+  const { platforms, meshes } = plan;
   const declarations = declarationsOf(cluster, platforms);
   const { kubernetes, ...addOns } = versionsIn(declarations);
   if (kubernetes === undefined) return [];
@@ -25,6 +33,8 @@ function factsOf(cluster: Cluster, platforms: Plan['platforms'], meshes: readonl
   return [
     {
       name: cluster.name,
+      class: classOf(cluster, plan),
+      hold: holdOf(cluster, plan),
       versions: { kubernetes, ...addOns },
       unversioned: running.filter((program) => addOns[program] === undefined),
       installed: declarations.filter(({ isInstalledByUs }) => isInstalledByUs).map(({ name }) => name),
@@ -34,9 +44,9 @@ function factsOf(cluster: Cluster, platforms: Plan['platforms'], meshes: readonl
       replacesKubeProxy: platforms.get(cluster)?.replacesKubeProxy ?? false,
       apiPort: cluster.apiEndpoint?.port ?? 6443,
       family: primaryFamily(cluster) ?? 4,
-      nodes: cluster.nodes.map(({ name, isControlPlane, isSchedulable, disks }) => {
+      nodes: cluster.nodes.map(({ name, isControlPlane, isSchedulable, disks, isPool, count }) => {
         const hasOsds = addOns.rook !== undefined && disks.some(({ use }) => use === 'osd');
-        return { name, isControlPlane, isSchedulable, hasOsds };
+        return { name, isControlPlane, isSchedulable, hasOsds, poolSize: isPool ? count : undefined };
       }),
       waivesMisfits: waives(incompatibleVersions.code),
       waivesSkew: waives(SKEW_CODE),
@@ -44,6 +54,6 @@ function factsOf(cluster: Cluster, platforms: Plan['platforms'], meshes: readonl
   ];
 }
 
-export function survey({ clusters, platforms, meshes }: Plan): ClusterFacts[] {
-  return clusters.flatMap((cluster) => factsOf(cluster, platforms, meshes));
+export function survey(plan: Plan): ClusterFacts[] {
+  return plan.clusters.flatMap((cluster) => factsOf(cluster, plan));
 }

@@ -1,5 +1,6 @@
 import type { Position } from '../diagnostics/position.js';
 import type { Family } from '../net/addresses.js';
+import type { ClusterClass } from '../plan/classes.js';
 import type { Program } from '../plan/versions.js';
 import type { AddOn, Versions } from './fit.js';
 
@@ -10,10 +11,21 @@ export interface NodeFacts {
   readonly isControlPlane: boolean;
   readonly isSchedulable: boolean;
   readonly hasOsds: boolean;
+  /** Set for a pool, whose name is that of no Node. */
+  readonly poolSize?: number;
+}
+
+export interface Hold {
+  readonly reason: string;
+  /** As `namespace/name`, sorted. */
+  readonly pinnedApps: readonly string[];
 }
 
 export interface ClusterFacts {
   readonly name: string;
+  readonly class?: ClusterClass;
+  /** Set where it keeps its Kubernetes on purpose. */
+  readonly hold?: Hold;
   readonly versions: Versions & { readonly kubernetes: string };
   /** What it runs in a version that the source does not give. */
   readonly unversioned: readonly AddOn[];
@@ -44,6 +56,8 @@ export interface Move {
   readonly to: string;
   /** A sentence. Undefined for Kubernetes, which was asked for. */
   readonly reason: string | undefined;
+  /** The cluster whose turn it is. Another than `cluster` where that one, as its peer in a mesh, must make way. */
+  readonly turnOf: ClusterFacts;
 }
 
 export interface Action {
@@ -64,11 +78,17 @@ export interface Edit {
 /** What a step does to the cluster's API. `unknown` is for a control plane whose nodes do not tell. */
 export type ApiState = 'up' | 'failover' | 'down' | 'unknown';
 
+export type WaveName = ClusterClass | 'unclassified';
+
 export interface Step {
   readonly cluster: string;
   readonly kind: 'check' | 'require' | 'upgrade' | 'control-plane' | 'node' | 'record';
   readonly program: Program;
   readonly node?: string;
+  /** Set where the step is repeated on each machine of a pool. */
+  readonly pool?: { readonly name: string; readonly count: number };
+  /** Set in a fleet with classes. */
+  readonly wave?: WaveName;
   readonly from: string | undefined;
   readonly to: string;
   readonly title: string;
@@ -89,9 +109,30 @@ export interface ClusterOutcome {
   readonly to: Versions;
 }
 
+/** Steps in a row that serve the clusters of one class. */
+export interface Wave {
+  readonly name: WaveName;
+  /** Those with a step in it. */
+  readonly clusters: readonly string[];
+  /** Counted from 1. */
+  readonly firstStep: number;
+  readonly lastStep: number;
+  /** What to check before the next wave. Empty for the last. */
+  readonly pause: readonly Action[];
+}
+
+export interface HeldCluster extends Hold {
+  readonly name: string;
+  readonly kubernetes: string;
+}
+
 export interface UpgradePlan {
   readonly target: string;
   /** Those that were chosen, and the peers that have a step. */
   readonly clusters: readonly ClusterOutcome[];
   readonly steps: readonly Step[];
+  /** Undefined where no cluster of the fleet has a class. */
+  readonly waves?: readonly Wave[];
+  /** Those that would have been chosen. Undefined where there are none. */
+  readonly held?: readonly HeldCluster[];
 }

@@ -1,5 +1,6 @@
 import type { Family } from '../net/addresses.js';
 import { shellWord } from '../util/shell.js';
+import { nodeWord } from './pools.js';
 import type { Action, ClusterFacts, NodeFacts } from './types.js';
 
 // Each of these must fail, or go on waiting, while the old version still runs or the part that restarted is down.
@@ -40,7 +41,7 @@ export function awaitControlPlane(cluster: ClusterFacts, node: NodeFacts | undef
 
 /** Ready may be what the old kubelet last said. Other tools add a suffix to the version, or take another patch. */
 export function awaitKubelet({ usesKubeadm }: ClusterFacts, node: NodeFacts, version: string): Action[] {
-  const name = shellWord(`node/${node.name}`);
+  const name = nodeWord(node, 'node/');
   if (!usesKubeadm)
     return [{ text: 'Repeat until it shows the new version, and Ready', command: `kubectl get ${name}` }];
   const wait = (condition: string): string => `kubectl wait --for=${condition} ${name} --timeout=10m`;

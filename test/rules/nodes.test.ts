@@ -162,7 +162,11 @@ ruleCases('pod-cidr-too-small', [
 ]);
 
 ruleCases('pod-block-too-small', [
-  [lab(`podCidr: '10.9.0.0/16', maxPodsPerNode: «255→254»`), 'has addresses for 254', 'maxPodsPerNode'],
+  [
+    lab(`podCidr: '10.9.0.0/16', maxPodsPerNode: «255→254», waive: { 'over-pods-per-node-limit': 'Tested' }`),
+    'has addresses for 254',
+    'maxPodsPerNode',
+  ],
   [masked('26', `«${nodes(node(1))}→»`), 'may run 110 pods, but its /26 block', 'podCidr'],
 ]);
 

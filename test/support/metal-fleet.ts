@@ -73,7 +73,7 @@ export function metalFleet(tamper?: Tamper): Fleet {
     return cluster({
       apiEndpoint: `${name}-api:6443`,
       fluxVersion: '2.7.5',
-      maxPodsPerNode: 120,
+      maxPodsPerNode: 100,
       controlPlane,
       name,
       site: site({ name }),

@@ -65,7 +65,8 @@ export function upgradeCommand(session: Session): Command {
   const command = new Command('upgrade')
     .summary('list the steps to a later Kubernetes, in order')
     .description(
-      'Lists the steps to a later Kubernetes, with the upgrades of Cilium, Rook, Ceph and Flux that they need. It changes nothing.',
+      'Lists the steps to a later Kubernetes, with the upgrades of Cilium, Rook, Ceph and Flux that they need. ' +
+        'Clusters go in waves: sandbox, non-production, production. It changes nothing.',
     )
     .requiredOption('--to <version>', 'the version of Kubernetes, such as 1.36 or 1.36.2', parseTarget)
     .option('--cluster <name>', 'upgrade only this cluster; may be repeated', repeated)

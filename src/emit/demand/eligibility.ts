@@ -74,7 +74,12 @@ export interface Wishes {
   readonly bearsTaint: boolean;
 }
 
+const NO_WISHES: Wishes = { nodeName: undefined, nodeSelector: {}, terms: [], bearsTaint: false };
+const WISH_FIELDS = ['nodeName', 'nodeSelector', 'affinity', 'tolerations'];
+
 export function wishesOf(spec: unknown): Wishes {
+  // Most pods have none, and one object for them all is known without being spelt out.
+  if (WISH_FIELDS.every((field) => valueAt(spec, field) === undefined)) return NO_WISHES;
   const [nodeName, nodeSelector] = [valueAt(spec, 'nodeName') || undefined, valueAt(spec, 'nodeSelector')];
   const affinity = valueAt(spec, 'affinity', 'nodeAffinity', 'requiredDuringSchedulingIgnoredDuringExecution');
   return {
@@ -127,6 +132,7 @@ export class Eligibility {
   }
 
   nodesFor(wishes: Wishes): readonly Node[] {
+    if (wishes === NO_WISHES) return this.schedulable;
     return getOrAdd(this.byWishes, JSON.stringify(wishes), () => {
       const matches = matcherOf(wishes);
       // A pool's machines may have any name that no listed node has.

@@ -1,18 +1,25 @@
 import { readQuantity } from '../../model/schema/quantity.js';
-import { isDefined } from '../../util/collections.js';
+import { getOrAdd, isDefined } from '../../util/collections.js';
 import { listAt, valueAt } from '../../util/records.js';
 import { millicores, type Amounts } from './amounts.js';
 
 type Compute = 'cpu' | 'memory';
 
+/** A fleet has thousands of pods, and a handful of sizes. */
+const quantities = new Map<string, number | undefined>();
+
 function amountAt(value: unknown, field: string, resource: Compute): number | undefined {
-  const amount = readQuantity(valueAt(value, field, resource));
+  const written = valueAt(value, field, resource);
+  if (written === undefined) return undefined;
+  const amount =
+    typeof written === 'string' ? getOrAdd(quantities, written, () => readQuantity(written)) : readQuantity(written);
   if (amount === undefined) return undefined;
   return resource === 'cpu' ? millicores(amount) : Math.ceil(amount);
 }
 
 /** What a namespace's LimitRanges give a container that asks for nothing. Of several, any may be the one to apply. */
 function defaultOf(limitRanges: readonly unknown[], resource: Compute): number {
+  if (limitRanges.length === 0) return 0;
   const defaults = limitRanges
     .flatMap((range) => listAt(range, 'spec', 'limits'))
     .filter((item) => valueAt(item, 'type') === 'Container')
@@ -41,9 +48,10 @@ function peakOfContainers(spec: unknown, resource: Compute, fallback: number): n
 /** A request of the whole pod replaces those of its containers. Its limit does only if they have none. */
 function requestOfPod(spec: unknown, resource: Compute, limitRanges: readonly unknown[]): number {
   const whole = valueAt(spec, 'resources');
+  const limit = amountAt(whole, 'limits', resource);
   const request =
     amountAt(whole, 'requests', resource) ??
-    (peakOfContainers(spec, resource, 0) === 0 ? amountAt(whole, 'limits', resource) : undefined) ??
+    (limit !== undefined && peakOfContainers(spec, resource, 0) === 0 ? limit : undefined) ??
     peakOfContainers(spec, resource, defaultOf(limitRanges, resource));
   return request + (amountAt(spec, 'overhead', resource) ?? 0);
 }

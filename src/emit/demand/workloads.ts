@@ -2,7 +2,7 @@ import { groupBy } from '../../util/collections.js';
 import { valueAt } from '../../util/records.js';
 import type { Entry } from '../layer.js';
 import { groupOf, isCore, type KubeObject } from '../objects.js';
-import { podTemplateOf, type PodTemplate } from '../pod-security/templates.js';
+import { podTemplateOf, WORKLOAD_KINDS, type PodTemplate } from '../pod-security/templates.js';
 import type { Amounts } from './amounts.js';
 import { requestsOf } from './requests.js';
 
@@ -57,23 +57,28 @@ function runningOf(
   }
   const replicas = countAt(spec, 'replicas') ?? 1;
   // An autoscaler leaves alone what was scaled to zero.
-  const floor = replicas > 0 ? floors.get(scaledId(metadata.namespace, kind, metadata.name)) : undefined;
+  const floor =
+    replicas > 0 && floors.size > 0 ? floors.get(scaledId(metadata.namespace, kind, metadata.name)) : undefined;
   return { type: 'steady', count: Math.max(replicas, floor ?? 0) };
 }
 
 /** Those that run at least one pod, whoever wrote them. */
 export function workloadsAmong(entries: readonly Entry[]): Workload[] {
-  const objects = entries.map(({ object }) => object);
+  const objects = entries
+    .map(({ object }) => object)
+    .filter(({ kind }) => kind === 'LimitRange' || kind === 'HorizontalPodAutoscaler');
   const floors = floorsIn(objects);
   const limitRanges = groupBy(
     objects.filter((object) => isCore(object, 'LimitRange')),
     ({ metadata }) => metadata.namespace,
   );
-  return entries.flatMap((entry) => {
-    const template = podTemplateOf(entry.object);
-    if (!template) return [];
-    const running = runningOf(entry.object, floors);
+  const workloads: Workload[] = [];
+  for (const entry of entries) {
+    const template = WORKLOAD_KINDS.has(entry.object.kind) ? podTemplateOf(entry.object) : undefined;
+    if (!template) continue;
+    const { type, count } = runningOf(entry.object, floors);
     const each = requestsOf(template.spec, limitRanges.get(entry.object.metadata.namespace));
-    return running.count > 0 ? [{ entry, template, each, ...running }] : [];
-  });
+    if (count > 0) workloads.push({ entry, template, each, type, count });
+  }
+  return workloads;
 }

@@ -18,6 +18,11 @@ const TEMPLATE_PATHS: ReadonlyMap<string, readonly string[]> = new Map([
   ['batch/Job', ['spec', 'template']],
 ]);
 
+/** Whatever their group, to rule most objects out at a glance. */
+export const WORKLOAD_KINDS: ReadonlySet<unknown> = new Set(
+  Array.from(TEMPLATE_PATHS.keys(), (key) => key.split('/')[1]),
+);
+
 /** The Pod that a built-in workload would create, or `undefined` for any other object. */
 export function podTemplateOf(object: unknown): PodTemplate | undefined {
   const apiVersion = valueAt(object, 'apiVersion');

@@ -6,10 +6,12 @@ import type { Cluster } from '../../plan/types.js';
 import { formatAmount } from '../demand/amounts.js';
 import { demandsOfSystems, demandsOfWorkloads, type Demand } from '../demand/demands.js';
 import { Eligibility } from '../demand/eligibility.js';
+import { populationOf } from '../demand/population.js';
 import { BUILT_IN_SERVICES, serviceAddressesIn } from '../demand/service-addresses.js';
 import { shortagesOf } from '../demand/shortages.js';
 import { sizingsOf, type SizedFleet } from '../demand/sizings.js';
 import { workloadsAmong } from '../demand/workloads.js';
+import { clusterLimitChecks } from './cluster-limits.js';
 import type { Emitted } from './emitted.js';
 import { checkPodFit, exampleLoad, podFitsNoNode } from './pod-fit.js';
 
@@ -101,24 +103,34 @@ Array.from({ length: 13 }, (_, index) => app({ name: 'web' + index, namespace: b
   },
 };
 
-export const nodeLoadRules: readonly Rule[] = [podFitsNoNode, requestsExceedNodes, tooManyPods, tooManyServices];
+export const nodeLoadRules: readonly Rule[] = [
+  ...clusterLimitChecks,
+  podFitsNoNode,
+  requestsExceedNodes,
+  tooManyPods,
+  tooManyServices,
+];
 
 function checkPods(emitted: Emitted, fleet: SizedFleet, report: Report): void {
   const { cluster, entries } = emitted;
-  if (!cluster.nodes.some(({ isSchedulable }) => isSchedulable)) return;
-  if (!knowsNodes(cluster, 'name', 'role', 'schedulable', 'cpu', 'memory', 'labels', 'site', 'rack')) return;
+  const hasNodes =
+    cluster.nodes.some(({ isSchedulable }) => isSchedulable) &&
+    knowsNodes(cluster, 'name', 'role', 'schedulable', 'cpu', 'memory', 'labels', 'site', 'rack');
+  // A mistaken prop may be the toleration or the override that makes an app fit.
+  const workloads = workloadsAmong(entries).filter(({ entry }) => !entry.app?.faulty.size);
+  if (!hasNodes)
+    return runChecks(clusterLimitChecks, { cluster, population: populationOf(workloads, [], undefined) }, report);
 
   const eligibility = new Eligibility(cluster);
   const reservations = sizingsOf(emitted, fleet).flatMap((sizing) => sizing.reservations);
   const reserved = demandsOfSystems(reservations, eligibility);
-  // A mistaken prop may be the toleration or the override that makes an app fit.
-  const workloads = workloadsAmong(entries).filter(({ entry }) => !entry.app?.faulty.size);
+  runChecks(clusterLimitChecks, { cluster, population: populationOf(workloads, reserved, eligibility) }, report);
   const fitting = checkPodFit(workloads, reserved, { cluster, eligibility }, report);
   const demands = [...reserved, ...demandsOfWorkloads(fitting, eligibility)];
   runChecks([tooManyPods, requestsExceedNodes], { cluster, schedulable: eligibility.schedulable, demands }, report);
 }
 
-/** Holds what each cluster's objects and its systems ask for against its nodes and its Service range. */
+/** Holds what each cluster's objects and its systems ask for against its nodes, its Service range and Kubernetes' limits. */
 export function checkNodeLoad(fleet: SizedFleet, report: Report): void {
   for (const emitted of fleet.outputs) {
     runChecks([tooManyServices], emitted, report);

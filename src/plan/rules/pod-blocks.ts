@@ -41,7 +41,8 @@ export const podBlockTooSmall: Check<Plan> = {
   waivable: true,
   why: `The scheduler goes by \`maxPodsPerNode\`, and would send pods to a node that has no address left for them. ${UNLESS_OTHERWISE}`,
   example: {
-    source: `cluster({ name: 'lab', kubernetes: '1.34.3', podCidr: '10.9.0.0/16', maxPodsPerNode: 500 })`,
+    source: `cluster({ name: 'lab', kubernetes: '1.34.3', podCidr: '10.9.0.0/16', maxPodsPerNode: 500,
+  waive: { 'over-pods-per-node-limit': 'Load-tested' } })`,
     fix: ['500', '250'],
   },
   *check(plan) {

@@ -1,6 +1,5 @@
-import type { FleetTotals, NodeFigures, NodeSum, PoolFigures } from '../../capacity/nodes.js';
-import { countOf, formatBytes, formatCount } from '../../diagnostics/wording.js';
-import { formatCores } from '../../emit/demand/amounts.js';
+import type { NodeFigures, NodeSum, PoolFigures } from '../../capacity/nodes.js';
+import { formatCount } from '../../diagnostics/wording.js';
 import { RESOURCE_HEADS, resourceCells, table, wrapped, type Row } from './layout.js';
 
 function rowOf(label: string, nodes: NodeSum): Row {
@@ -36,18 +35,4 @@ export function nodeLines(figures: NodeFigures | null): string[] {
     rowOf('Total', figures.total),
     rowOf('Schedulable', figures.schedulable),
   ]);
-}
-
-export function totalLines(totals: FleetTotals): string[] {
-  const { clusters, clustersWithoutNodes, nodes, controlPlanes, workers, cpuCores, memoryBytes } = totals;
-  if (nodes === 0) return [];
-  const roles = `${countOf(controlPlanes, 'control plane')}, ${countOf(workers, 'worker')}`;
-  const size = `${formatCores(cpuCores)} and ${formatBytes(memoryBytes)} of memory`;
-  const unlisted = `That leaves out ${countOf(clustersWithoutNodes, 'cluster')} whose nodes are not listed.`;
-  return [
-    ...wrapped(
-      `Total of ${countOf(clusters - clustersWithoutNodes, 'cluster')}: ${countOf(nodes, 'node')} (${roles}), ${size}.`,
-    ),
-    ...(clustersWithoutNodes > 0 ? [unlisted] : []),
-  ];
 }

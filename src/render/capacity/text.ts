@@ -2,10 +2,11 @@ import type { CapacityReport, ClusterCapacity } from '../../capacity/report.js';
 import { printable } from '../printable.js';
 import { addressLines } from './addresses.js';
 import { indented, paragraphs, section } from './layout.js';
-import { nodeLines, totalLines } from './nodes.js';
+import { nodeLines } from './nodes.js';
 import { quorumLines } from './quorums.js';
 import { requestLines, uncountedLines } from './requests.js';
 import { storageLines } from './storage.js';
+import { totalLines } from './totals.js';
 
 function clusterLines(cluster: ClusterCapacity): string[] {
   const sections = paragraphs(
@@ -16,7 +17,10 @@ function clusterLines(cluster: ClusterCapacity): string[] {
     section('Addresses', addressLines(cluster.addresses, cluster.nodes !== null)),
     section('Storage', storageLines(cluster.storage)),
   );
-  return paragraphs([`Cluster ${printable(cluster.name)}`], indented(sections));
+  return paragraphs(
+    [`Cluster ${printable(cluster.name)}${cluster.class ? ` (${cluster.class})` : ''}`],
+    indented(sections),
+  );
 }
 
 export function capacityAsText({ clusters, totals }: CapacityReport): string {

@@ -7,6 +7,7 @@ import { monNodesOf } from './daemons.js';
 import { imply, type Bucket } from './implied.js';
 import { layersOf } from './layers.js';
 import { MON_HOST_FACT, TOPOLOGY_FACT } from './names.js';
+import { reliancesOf } from './reliances.js';
 import { resolveCephs, type Ceph } from './resolve.js';
 import { bucketChecks, checkBucketNames } from './rules/buckets.js';
 import { claimChecks } from './rules/claims.js';
@@ -30,6 +31,7 @@ function platformPartOf(ceph: Ceph): Partial<Platform> {
   };
   return {
     components: [...component('rook', 'version'), ...component('ceph', 'ceph')],
+    reliances: reliancesOf(ceph),
     lacksClasses:
       ceph.faulty.has('pools') || ceph.pools.some(({ faulty }) => faulty.has('name') || faulty.has('isDefault')),
   };
@@ -44,7 +46,9 @@ function contribution(ceph: Ceph, buckets: readonly Bucket[], plan: Plan): Contr
     bootstrapFiles: {},
     facts: {
       ...Object.fromEntries(places.map(([{ name }, labels]) => [`${TOPOLOGY_FACT}${name}`, labels])),
-      ...Object.fromEntries(monNodesOf(ceph).map(({ name }) => [`${MON_HOST_FACT}${name}`, true])),
+      ...Object.fromEntries(
+        monNodesOf(ceph).map(({ name, isPool, count }) => [`${MON_HOST_FACT}${name}`, isPool ? count : true]),
+      ),
     },
     stepsBeforeFlux: stepsBeforeFlux(ceph),
     stepsAfterFlux: stepsAfterFlux(ceph, buckets),

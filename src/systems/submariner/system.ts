@@ -6,6 +6,7 @@ import { firstOfEach } from '../../util/collections.js';
 import { calicoPools, POOLS_FILE } from './calico.js';
 import { brokerStep } from './credentials.js';
 import { brokerLayer, operatorLayer } from './layers.js';
+import { reliancesIn } from './reliances.js';
 import { resolveSubmariner, type Member, type SubmarinerMesh } from './resolve.js';
 import { bandwidthExceeded } from './rules/bandwidth.js';
 import { exportChecks } from './rules/exports.js';
@@ -55,6 +56,7 @@ export const submarinerSystem: System = {
     const meshes = resolveSubmariner(source, places);
     return {
       meshes,
+      platforms: reliancesIn(meshes),
       check(plan) {
         checkSharedBrokers(meshes, report);
         for (const mesh of meshes) {

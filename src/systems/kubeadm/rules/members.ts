@@ -1,6 +1,8 @@
 import { countOf, formatBytes, quote } from '../../../diagnostics/wording.js';
 import { GIB, MIB } from '../../../model/schema/quantity.js';
+import { classOf } from '../../../plan/classes.js';
 import type { Node } from '../../../plan/nodes.js';
+import { tooFewControlPlanes } from '../../../plan/rules/classes.js';
 import { examplePool } from '../../../plan/rules/node-examples.js';
 import { majorityOf } from '../../../plan/sizing.js';
 import { exampleCluster, inCluster, type KubeadmCheck } from './input.js';
@@ -48,12 +50,13 @@ const singleControlPlane: KubeadmCheck = {
   code: 'single-control-plane',
   severity: 'error',
   waivable: true,
-  why: "While the only control plane is down, as in every upgrade, nothing is scheduled or repaired. If its disk is lost, so are the cluster's state and the snapshots beside it.",
+  why: "While the only control plane is down, as in every upgrade, nothing is scheduled or repaired. If its disk is lost, so are the cluster's state and the snapshots beside it. A cluster with a `class` is left to `too-few-control-planes`, which allows one outside production.",
   example: {
     source: exampleCluster({ members: [''], kubeadm: '' }),
     fix: ['kubeadm()', `kubeadm({ waive: { 'single-control-plane': 'A lab, rebuilt in an hour' } })`],
   },
-  *check({ setup }) {
+  *check({ setup, plan }) {
+    if (classOf(setup.cluster, plan) !== undefined || setup.cluster.faulty.has('class')) return;
     const [only, another] = setup.members;
     // A mistake in a list of waivers voids them all.
     if (!setup.knowsMembers || !only || another || setup.faulty.has('waive') || setup.cluster.faulty.has('waive'))
@@ -75,9 +78,16 @@ const evenControlPlanes: KubeadmCheck = {
     source: exampleCluster({ members: ['', '', '', ''] }),
     fix: [`3.14', role: 'control-plane'`, `3.14', role: 'worker'`],
   },
-  *check({ setup }) {
+  *check({ setup, plan }) {
     const count = setup.members.length;
     if (!setup.knowsMembers || count === 0 || count % 2 === 1) return;
+    // Two in production are reported as too few, with the same cure.
+    if (
+      count === 2 &&
+      classOf(setup.cluster, plan) === 'production' &&
+      !setup.cluster.waivers?.has(tooFewControlPlanes.code)
+    )
+      return;
     const quorum = majorityOf(count);
     yield {
       ...inCluster(setup, 'nodes'),

@@ -5,7 +5,8 @@ import { describeManifest } from '../../../analysis/notices.js';
 import { changedSettings, type FixedSetting } from '../../../analysis/risks/settings.js';
 import type { Caution, Hazard, RiskDetector } from '../../../analysis/risks/types.js';
 import { arrow, clusterCalled, subjectOf } from '../../../analysis/risks/values.js';
-import { listOf } from '../../../diagnostics/wording.js';
+import { countOf, listOf } from '../../../diagnostics/wording.js';
+import { sum } from '../../../util/collections.js';
 import { CEPH_GROUP, MON_HOST_FACT } from '../names.js';
 import { changedNodes } from './osds.js';
 
@@ -26,15 +27,26 @@ function* olderKeys(before: Manifest, after: Manifest, change: ClusterChange): G
   };
 }
 
+/** A node's fact is true, and a pool's is its count. */
+function hostsIn(fact: unknown): number {
+  return typeof fact === 'number' ? fact : Number(fact !== undefined);
+}
+
 /** The tree does not say which nodes hold a mon, so any of those that go may. */
 function lostMonHosts({ before, after }: ClusterChange): { gone: string[]; mons: number; breaksQuorum: boolean } {
-  const gone = [...before.facts.keys()].filter((key) => key.startsWith(MON_HOST_FACT) && !after.facts.has(key));
+  const gone = [...before.facts].flatMap(([key, fact]) => {
+    const count = key.startsWith(MON_HOST_FACT) ? hostsIn(fact) - hostsIn(after.facts.get(key)) : 0;
+    const name = key.slice(MON_HOST_FACT.length);
+    return count > 0
+      ? [{ count, name: typeof fact === 'number' ? `${countOf(count, 'node')} of the pool ${name}` : name }]
+      : [];
+  });
   const [old, now] = [before, after].map(({ manifests }) =>
     gone.length > 0 ? manifests.find(isCephCluster) : undefined,
   );
   const mons = (now && numberAt(old?.body, 'spec', 'mon', 'count')) ?? 0;
-  const names = mons > 0 ? gone.map((key) => key.slice(MON_HOST_FACT.length)).sort() : [];
-  return { gone: names, mons, breaksQuorum: names.length > 0 && 2 * names.length >= mons };
+  const names = mons > 0 ? gone.map(({ name }) => name).sort() : [];
+  return { gone: names, mons, breaksQuorum: names.length > 0 && 2 * sum(gone.map(({ count }) => count)) >= mons };
 }
 
 const CLUSTER_SETTINGS: readonly FixedSetting<Manifest>[] = [
