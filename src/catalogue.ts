@@ -8,6 +8,7 @@ import type { Rule } from './diagnostics/rule.js';
 import { invalidWaiver, unusedWaiver } from './diagnostics/waivers.js';
 import { emitRules } from './emit/emit.js';
 import type { System } from './emit/system.js';
+import { tenancyRules } from './emit/tenancy/check.js';
 import { loadRules } from './load/rules.js';
 import { propRules } from './model/read.js';
 import { emptyFleet } from './model/source.js';
@@ -28,6 +29,7 @@ export const rulesByTopic: Readonly<Record<string, readonly Rule[]>> = {
   'Loading and props': [...loadRules, ...propRules, emptyFleet, expired, invalidWaiver, unusedWaiver],
   'Clusters, apps and flows': planRules,
   'Objects and policies': emitRules,
+  'Owners and quotas': tenancyRules,
   ...Object.fromEntries(systems.map(({ title, rules }) => [title, rules])),
   Versions: versionRules,
   Verification: verifyRules,

@@ -19,6 +19,8 @@ import { checkCopiedServices } from './rules/services.js';
 import { checkStorageClasses, storageClassRules } from './rules/storage-classes.js';
 import { alteredText, checkText, unsupportedText } from './rules/text.js';
 import type { Contribution, Expansion } from './system.js';
+import { checkTenancy } from './tenancy/check.js';
+import { codeownersFiles } from './tenancy/codeowners.js';
 import { constructsFailed, constructsFile } from './user/constructs.js';
 import { invalidManifest, manifestNotFound, Manifests } from './user/manifests.js';
 
@@ -111,12 +113,13 @@ export function emit(plan: Plan, expansions: readonly Expansion[], report: Repor
   checkExports(outputs, report);
   checkPools(outputs, report);
   checkStorageClasses(outputs, report);
+  checkTenancy(plan, outputs, report);
   for (const expansion of expansions) expansion.inspect?.(outputs);
   return outputs;
 }
 
 export function toTree(outputs: readonly ClusterOutput[]): Tree {
-  const tree = new Map<string, string | Uint8Array>();
+  const tree = new Map<string, string | Uint8Array>(codeownersFiles(outputs));
   for (const output of outputs) {
     const { cluster, contributions, layers, roots } = output;
     const add = (path: string, content: string | Uint8Array): unknown => tree.set(`${cluster.name}/${path}`, content);

@@ -1,0 +1,77 @@
+import type { PropPath } from '../../diagnostics/rule.js';
+import type { Cluster, Namespace, Placement } from '../../plan/types.js';
+import { groupBy } from '../../util/collections.js';
+import { valueAt } from '../../util/records.js';
+import { defaultClassesIn } from '../claims.js';
+import { demandsOfWorkloads, totalOf } from '../demand/demands.js';
+import { Eligibility } from '../demand/eligibility.js';
+import { workloadsAmong, type Workload } from '../demand/workloads.js';
+import type { Entry } from '../layer.js';
+import { groupOf, isCore, type KubeObject } from '../objects.js';
+import type { Emitted } from '../rules/emitted.js';
+import { ceilingsOf, type Ceiling } from './ceilings.js';
+import { LimitRanges } from './limit-ranges.js';
+
+/** A namespace with a quota or a limit range in one cluster, and all that any layer puts in it. */
+export interface Tenant extends Pick<Placement, 'namespace' | 'cluster' | 'instances'> {
+  readonly ceilings: readonly Ceiling[];
+  readonly ranges: LimitRanges;
+  readonly entries: readonly Entry[];
+  /** A DaemonSet's `count` is of all its pods here, and 1 where the cluster's nodes are not known. */
+  readonly workloads: readonly Workload[];
+  /** The HelmReleases that install into it, wherever they are. */
+  readonly releases: readonly KubeObject[];
+  /** The class of a claim that names none, if the tree says. */
+  readonly defaultClass: string | undefined;
+}
+
+function isRelease(object: KubeObject): boolean {
+  return object.kind === 'HelmRelease' && groupOf(object) === 'helm.toolkit.fluxcd.io';
+}
+
+export function hasKnownNodes({ nodes }: Cluster): boolean {
+  return nodes.length > 0;
+}
+
+export function tenantsIn({ cluster, placements, entries: all }: Emitted): Tenant[] {
+  const limited = placements.filter(({ guest, namespace: { props } }) => !guest && (props.quota ?? props.limitRange));
+  if (limited.length === 0) return [];
+  const byNamespace = groupBy(all, ({ object }) => object.metadata.namespace);
+  const releases = groupBy(
+    all.map(({ object }) => object).filter(isRelease),
+    ({ spec, metadata }) => valueAt(spec, 'targetNamespace') ?? metadata.namespace,
+  );
+  const [defaultClass, another] = defaultClassesIn(byNamespace.get(undefined) ?? []);
+  let eligibility: Eligibility | undefined;
+  const onEveryNode = (workload: Workload): Workload => {
+    if (workload.type !== 'daemon' || !hasKnownNodes(cluster)) return workload;
+    eligibility ??= new Eligibility(cluster);
+    return { ...workload, count: totalOf(demandsOfWorkloads([workload], eligibility)).pods };
+  };
+  return limited.map(({ namespace, instances }) => {
+    const entries = byNamespace.get(namespace.name) ?? [];
+    return {
+      namespace,
+      cluster,
+      instances,
+      entries,
+      ceilings: ceilingsOf(namespace.props.quota),
+      ranges: new LimitRanges(entries.map(({ object }) => object).filter((object) => isCore(object, 'LimitRange'))),
+      workloads: workloadsAmong(entries).map(onEveryNode),
+      releases: releases.get(namespace.name) ?? [],
+      defaultClass: another ? undefined : defaultClass?.object.metadata.name,
+    };
+  });
+}
+
+/** Where the value that a namespace has at `path` was written: in its own props, or in one of its overrides. */
+export function settingAt({ props, environment }: Namespace, ...path: PropPath): PropPath {
+  const indexFor = (name: string | undefined): number =>
+    (props.overrides ?? []).findLastIndex(
+      (override) =>
+        valueAt(override, ...path) !== undefined &&
+        override.environments.some((each) => (typeof each === 'string' ? each : each.name) === name),
+    );
+  const index = [environment?.name, environment?.base?.name].map(indexFor).find((each) => each >= 0);
+  return index === undefined ? path : ['overrides', index, ...path];
+}
