@@ -8,11 +8,11 @@ import { isCore } from './kinds.js';
 
 // What an object offers to callers outside its cluster. Each phrase is one thing that can come or go by itself.
 
-const GATEWAY_API = 'gateway.networking.k8s.io';
-const EXTERNAL_DNS = 'external-dns.alpha.kubernetes.io/hostname';
-const PINNED_ADDRESSES = ['lbipam.cilium.io/ips', 'io.cilium/lb-ipam-ips', 'metallb.io/loadBalancerIPs'];
+export const GATEWAY_API = 'gateway.networking.k8s.io';
+export const EXTERNAL_DNS = 'external-dns.alpha.kubernetes.io/hostname';
+export const PINNED_ADDRESSES = ['lbipam.cilium.io/ips', 'io.cilium/lb-ipam-ips', 'metallb.io/loadBalancerIPs'];
 
-function textsAt(value: unknown, ...path: readonly string[]): string[] {
+export function textsAt(value: unknown, ...path: readonly string[]): string[] {
   return listAt(value, ...path)
     .map((each) => textAt(each))
     .filter(isDefined);
@@ -22,7 +22,7 @@ function words(before: string, items: readonly string[], otherwise: string = '')
   return items.length > 0 ? ` ${before} ${sentenceList(items.toSorted(), Infinity)}` : otherwise;
 }
 
-function annotated(annotations: unknown, ...keys: readonly string[]): string[] {
+export function annotated(annotations: unknown, ...keys: readonly string[]): string[] {
   return keys.flatMap((key) => textAt(annotations, key)?.split(/\s*,\s*/) ?? []);
 }
 

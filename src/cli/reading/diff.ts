@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { ciliumSetupOf } from '../../analysis/cilium-setup.js';
 import { compareFleets, type Difference } from '../../analysis/diff/compare.js';
+import { needsConsent, ownershipOf, type Ownership } from '../../analysis/diff/owners.js';
 import { Listing } from '../../analysis/flows/listing.js';
 import { gitFiles, isGitRef, UnreadableInput } from '../../analysis/input/file-sets.js';
 import { withGit } from '../../analysis/input/git-refs.js';
@@ -11,6 +12,7 @@ import { readFleet, type Fleet } from '../../analysis/fleet/fleet.js';
 import { quote } from '../../diagnostics/wording.js';
 import { diffAsJson } from '../../render/diff/json.js';
 import { diffAsMarkdown } from '../../render/diff/markdown.js';
+import { reviewByOwner } from '../../render/diff/owners.js';
 import { reviewOf } from '../../render/diff/review.js';
 import { diffAsText } from '../../render/diff/text.js';
 import { shownPath } from '../../render/paths.js';
@@ -82,7 +84,8 @@ function beside(fleet: Fleet, other: Fleet): Fleet {
   return isEmpty(fleet) && isNamed(other) ? readFleet({ ...fleet.snapshot, clusters: [] }) : fleet;
 }
 
-function has(difference: Difference, finding: Finding): boolean {
+function has(difference: Difference, ownership: Ownership | undefined, finding: Finding): boolean {
+  if (finding === 'consent') return ownership !== undefined && needsConsent(ownership);
   if (finding === 'risk') return difference.risks.some(({ accepted }) => accepted === undefined);
   if (finding === 'published') return difference.published.some(({ change }) => change !== 'removed');
   if (finding === 'rollout') return difference.outages.length > 0;
@@ -111,13 +114,15 @@ export async function showDiff(
   checkComparable(before, after);
 
   const difference = compareFleets(beside(before, after), beside(after, before), systemRisks);
-  if (format === 'json') await terminal.stream(diffAsJson(difference, cwd));
-  else
-    await terminal.stream([
-      format === 'md' ? diffAsMarkdown(reviewOf(difference), difference) : diffAsText(reviewOf(difference)),
-    ]);
+  const ownership = ownershipOf(difference, before.snapshot, after.snapshot);
+  if (format === 'json') {
+    await terminal.stream(diffAsJson(difference, cwd, ownership));
+  } else {
+    const review = ownership ? reviewByOwner(difference, ownership) : reviewOf(difference);
+    await terminal.stream([format === 'md' ? diffAsMarkdown(review, difference) : diffAsText(review)]);
+  }
 
-  const failed = failOn.filter((finding) => has(difference, finding));
+  const failed = failOn.filter((finding) => has(difference, ownership, finding));
   const empty = [before, after].filter(isEmpty).map(({ snapshot }) => `${snapshot.label} holds no manifests.`);
   if (format !== 'json') concludeReading(session, difference.unevaluated, empty.join(' '));
   if (failed.length > 0 && format !== 'json') terminal.err(`Failing because of --fail-on ${failed.join(',')}.\n`);

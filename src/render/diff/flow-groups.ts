@@ -4,6 +4,7 @@ import { blocksOf, type Block } from '../../analysis/flows/blocks.js';
 import { isOnlyDns, Listing } from '../../analysis/flows/listing.js';
 import { WORLD } from '../../analysis/flows/outside-names.js';
 import type { Folding } from '../../analysis/flows/parties.js';
+import { isEmptyRelation } from '../../analysis/flows/relation.js';
 import { sentenceList } from '../../diagnostics/wording.js';
 import { groupBy } from '../../util/collections.js';
 import { linesOf, type Line } from '../flows/lines.js';
@@ -13,7 +14,12 @@ export const DIFF_FOLDING: Folding = { leastGroup: 8, mostParties: 50 };
 
 export interface ReasonedLine extends Pick<Line, 'from' | 'to' | 'ports'> {
   readonly reasons: readonly string[];
+  /** The owners who have to agree to it. */
+  readonly consent?: readonly string[];
 }
+
+/** Gives the owners who have to agree to a block of opened flows. */
+export type Consenting = (block: Block) => readonly string[];
 
 export interface FlowGroup {
   readonly title: string;
@@ -41,8 +47,9 @@ function isDns({ to, access }: Block, { enforcement: { population } }: Shift): b
   );
 }
 
-/** Widest first. The count is of flows, not of lines. */
-export function flowGroupsOf(shift: Shift): { count: number; groups: FlowGroup[] } {
+/** Widest first. */
+export function flowGroupsOf(shift: Shift, consenting: Consenting = () => []): FlowGroup[] {
+  if (isEmptyRelation(shift.flows)) return [];
   const { universe, population } = shift.enforcement;
   const listing = new Listing(universe, shift.flows);
   const blocks = blocksOf(listing, population.all, DIFF_FOLDING);
@@ -52,16 +59,16 @@ export function flowGroupsOf(shift: Shift): { count: number; groups: FlowGroup[]
   const byWidth = groupBy(blocks, (block) =>
     isDns(block, shift) ? 'dns' : widthBetween(block.from, block.to, universe),
   );
-  const groups = [...WIDTHS, 'dns' as const].flatMap((width) => {
+  return [...WIDTHS, 'dns' as const].flatMap((width) => {
     const isFromWorld = ({ from }: Block): number =>
       Number(from.label.startsWith(WORLD) || /^cidr:\S*\/0/.test(from.label));
     const own = byWidth.get(width)?.toSorted((a, b) => isFromWorld(b) - isFromWorld(a)) ?? [];
-    const lines = linesOf(own, true, (block) => JSON.stringify(reasons.get(block)));
+    const lines = linesOf(own, true, (block) => JSON.stringify([reasons.get(block), consenting(block)]));
     const reasoned = lines.map((line) => ({
       ...withClusters(line),
       reasons: width === 'dns' ? [] : (reasons.get(line.blocks[0]) ?? []),
+      consent: consenting(line.blocks[0]),
     }));
     return lines.length > 0 ? [{ title: TITLES[width], lines: reasoned }] : [];
   });
-  return { count: listing.count(), groups };
 }

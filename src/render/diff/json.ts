@@ -1,4 +1,5 @@
 import { reasonsFor, type Difference, type Shift } from '../../analysis/diff/compare.js';
+import { flowsNeedingConsent, type Ownership } from '../../analysis/diff/owners.js';
 import { ofWidth, WIDTHS } from '../../analysis/diff/widths.js';
 import { idsOf, Listing } from '../../analysis/flows/listing.js';
 import { withoutImplied } from '../../analysis/flows/relation.js';
@@ -32,18 +33,45 @@ function withCluster(entries: readonly { readonly cluster: string | undefined }[
   return entries.map((entry) => ({ ...entry, cluster: entry.cluster ?? null }));
 }
 
-export function diffAsJson(difference: Difference, cwd: string): Iterable<string> {
+function* consentEntries(ownership: Ownership): Generator<object> {
+  for (const flow of flowsNeedingConsent(ownership)) {
+    yield { ...flowEntry(flow), owner: flow.owner ?? null, needs: flow.needs };
+  }
+}
+
+function ownershipLists(ownership: Ownership): Record<string, Iterable<object>> {
+  const { handovers, access, ownerOf } = ownership;
+  return {
+    consent: consentEntries(ownership),
+    ownership: handovers.map(({ cluster = null, namespace = null, before = null, after = null, message }) => ({
+      cluster,
+      namespace,
+      before,
+      after,
+      message,
+    })),
+    access: access.map((entry) => {
+      const { cluster = null, namespace = null } = entry;
+      return { ...entry, cluster, namespace, owner: ownerOf(entry) ?? null };
+    }),
+  };
+}
+
+export function diffAsJson(difference: Difference, cwd: string, ownership?: Ownership): Iterable<string> {
+  const withOwner = (entries: readonly { readonly cluster: string | undefined }[]): object[] =>
+    withCluster(ownership ? entries.map((entry) => ({ ...entry, owner: ownership.ownerOf(entry) ?? null })) : entries);
   return listsAsJson({
     opened: shiftEntries(difference.opened),
     closed: shiftEntries(difference.closed),
     risks: withCluster(difference.risks),
     rollout: outageEntries(difference),
-    isolation: withCluster(difference.isolation),
-    podSecurity: withCluster(difference.podSecurity),
-    exports: withCluster(difference.exports),
-    published: withCluster(difference.published),
+    isolation: withOwner(difference.isolation),
+    podSecurity: withOwner(difference.podSecurity),
+    exports: withOwner(difference.exports),
+    published: withOwner(difference.published),
     cautions: withCluster(difference.cautions),
-    objects: withCluster(difference.objects),
+    objects: withOwner(difference.objects),
+    ...(ownership && ownershipLists(ownership)),
     unevaluated: difference.unevaluated.map((notice) => unevaluatedEntry(notice, cwd)),
   });
 }

@@ -2,12 +2,20 @@ import type { ObjectChange } from '../../analysis/changes/objects.js';
 import type { Difference } from '../../analysis/diff/compare.js';
 import { blocksOf } from '../../analysis/flows/blocks.js';
 import { Listing } from '../../analysis/flows/listing.js';
+import type { Relation } from '../../analysis/flows/relation.js';
 import { pathOf } from '../../analysis/notices.js';
 import { countOf, formatCount, listOf, sentenceList } from '../../diagnostics/wording.js';
-import { groupBy, isDefined, sortedUnique } from '../../util/collections.js';
+import { groupBy, isDefined, sortedUnique, sum } from '../../util/collections.js';
 import { linesOf } from '../flows/lines.js';
 import { adviceOn } from './advice.js';
-import { DIFF_FOLDING, flowGroupsOf, withClusters, type FlowGroup, type ReasonedLine } from './flow-groups.js';
+import {
+  DIFF_FOLDING,
+  flowGroupsOf,
+  withClusters,
+  type Consenting,
+  type FlowGroup,
+  type ReasonedLine,
+} from './flow-groups.js';
 
 export interface Item {
   /** A name to copy, which goes in front. */
@@ -25,12 +33,20 @@ export interface Section {
   readonly items?: readonly Item[];
 }
 
+export interface OwnerReview {
+  /** Holds a name from the tree, so it is a user's text. */
+  readonly title: string;
+  readonly sections: readonly Section[];
+}
+
 /** A difference in words, in the order in which a reviewer needs them, for any format to lay out. */
 export interface Review {
   readonly headline: string;
   /** How to read the flows, where that is not plain. */
   readonly legend: string | undefined;
   readonly sections: readonly Section[];
+  /** These follow `sections`. Empty where neither tree has an owner. */
+  readonly owners: readonly OwnerReview[];
 }
 
 /** Says once what is the same in several clusters. */
@@ -91,14 +107,13 @@ function objectItems({ objects }: Difference): Item[] {
   ];
 }
 
-function outageItems({ outages, universe, closed }: Difference): { count: number; items: Item[] } {
-  const listed = outages.map((outage) => ({ outage, listing: new Listing(universe, outage.calls) }));
-  const items = listed.map(({ outage, listing }) => {
+function outageItems({ outages, universe, closed }: Difference): Item[] {
+  return outages.map((outage) => {
+    const listing = new Listing(universe, outage.calls);
     const lines = linesOf(blocksOf(listing, closed.enforcement.population.all, DIFF_FOLDING), true);
     const { message, hint } = adviceOn(outage);
     return { text: message, hint, lines: lines.map((line) => ({ ...withClusters(line), reasons: [] })) };
   });
-  return { count: listed.reduce((sum, { listing }) => sum + listing.count(), 0), items };
 }
 
 function riskItems({ risks }: Difference): Item[] {
@@ -110,42 +125,71 @@ function riskItems({ risks }: Difference): Item[] {
   }));
 }
 
-export function reviewOf(difference: Difference): Review {
-  const { risks, objects, unevaluated } = difference;
-  const [opened, closed, outages] = [
-    flowGroupsOf(difference.opened),
-    flowGroupsOf(difference.closed),
-    outageItems(difference),
-  ];
-  const texts = (changes: readonly { readonly message: string }[]): Item[] =>
-    changes.map(({ message }) => ({ text: message }));
-  const sections: Section[] = [
-    { title: 'Risks', isUrgent: true, items: riskItems(difference) },
-    { title: 'Opened', isUrgent: true, groups: opened.groups },
-    { title: 'Closed', isUrgent: false, groups: closed.groups },
-    { title: 'Rollout order', isUrgent: true, items: outages.items },
+function texts(changes: readonly { readonly message: string }[]): Item[] {
+  return changes.map(({ message }) => ({ text: message }));
+}
+
+function withContent(sections: readonly Section[]): Section[] {
+  return sections.filter(({ groups, items = [] }) => (groups ?? items).length > 0);
+}
+
+function riskSection(difference: Difference): Section {
+  return { title: 'Risks', isUrgent: true, items: riskItems(difference) };
+}
+
+function cautionSection({ cautions }: Difference): Section {
+  return { title: 'Cautions', isUrgent: true, items: texts(cautions) };
+}
+
+export function sectionsOf(difference: Difference, consenting?: Consenting): Section[] {
+  return withContent([
+    riskSection(difference),
+    { title: 'Opened', isUrgent: true, groups: flowGroupsOf(difference.opened, consenting) },
+    { title: 'Closed', isUrgent: false, groups: flowGroupsOf(difference.closed) },
+    { title: 'Rollout order', isUrgent: true, items: outageItems(difference) },
     { title: 'Isolation', isUrgent: true, items: isolationItems(difference) },
     { title: 'Pod Security', isUrgent: true, items: podSecurityItems(difference) },
     { title: 'Published', isUrgent: true, items: texts(difference.published) },
     { title: 'Exports', isUrgent: false, items: texts(difference.exports) },
-    { title: 'Cautions', isUrgent: true, items: texts(difference.cautions) },
+    cautionSection(difference),
     { title: 'Other objects', isUrgent: false, items: objectItems(difference) },
-  ].filter(({ groups, items }) => (groups ?? items).length > 0);
+  ]);
+}
 
+/** Flows are counted pair by pair, however few lines they take. */
+function countsOf({ universe, opened, closed, outages, risks, objects }: Difference): string[] {
+  const count = (flows: Relation): number => new Listing(universe, flows).count();
   const accepted = risks.filter((risk) => risk.accepted !== undefined).length;
-  const counts = [
-    `${countOf(opened.count, 'flow')} opened, ${formatCount(closed.count)} closed`,
+  const broken = sum(outages.map(({ calls }) => count(calls)));
+  return [
+    `${countOf(count(opened.flows), 'flow')} opened, ${formatCount(count(closed.flows))} closed`,
     ...(risks.length > 0 ? [`${countOf(risks.length, 'risk')}${accepted > 0 ? ` (${accepted} accepted)` : ''}`] : []),
-    ...(outages.count > 0 ? [`${countOf(outages.count, 'call')} broken during the rollout`] : []),
+    ...(broken > 0 ? [`${countOf(broken, 'call')} broken during the rollout`] : []),
     ...(objects.length > 0 ? [`${countOf(objects.length, 'other object')} changed`] : []),
   ];
+}
+
+/** What owners add to a review. Their sections take the place of all but the risks and the cautions. */
+interface ByOwner extends Pick<Review, 'sections' | 'owners'> {
+  readonly counts: readonly string[];
+}
+
+export function reviewOf(difference: Difference, byOwner?: ByOwner): Review {
+  const { unevaluated } = difference;
+  const sections = byOwner
+    ? withContent([riskSection(difference), ...byOwner.sections, cautionSection(difference)])
+    : sectionsOf(difference);
+  const owners = byOwner?.owners ?? [];
+  const all = [...sections, ...owners.flatMap((each) => each.sections)];
+  const counts = [...countsOf(difference), ...(byOwner?.counts ?? [])];
   const caveat = unevaluated.length > 0 ? ` ${countOf(unevaluated.length, 'thing')} could not be evaluated.` : '';
-  const lines = [...opened.groups, ...closed.groups].flatMap((group) => group.lines);
+  const lines = all.flatMap(({ groups = [] }) => groups).flatMap((group) => group.lines);
   const hasStandIns = lines.some(({ from, to }) => [from, to].some((name) => /\/\*($|\[)/.test(name)));
   const legend = hasStandIns ? 'In a name, * stands for the pods or namespaces that no manifest shows.' : undefined;
   return {
     legend,
-    headline: `${sections.length === 0 ? 'No change in meaning' : counts.join('; ')}.${caveat}`,
+    headline: `${all.length === 0 ? 'No change in meaning' : counts.join('; ')}.${caveat}`,
     sections,
+    owners,
   };
 }

@@ -1,8 +1,8 @@
-import { formatCount } from '../../diagnostics/wording.js';
+import { formatCount, sentenceList } from '../../diagnostics/wording.js';
 import { alignLines } from '../flows/lines.js';
 import { printable } from '../printable.js';
 import type { ReasonedLine } from './flow-groups.js';
-import type { Item, Review, Section } from './review.js';
+import type { Item, OwnerReview, Review, Section } from './review.js';
 
 const MOST_REASONS = 3;
 const MOST_MINOR_ITEMS = 40;
@@ -18,9 +18,10 @@ function indented(text: string, indent: string): string[] {
 
 function flowLines(lines: readonly ReasonedLine[], mark: string): string[] {
   return alignLines(lines).flatMap((line, index) => {
-    const reasons = lines[index]?.reasons ?? [];
+    const { reasons = [], consent = [] } = lines[index] ?? {};
     const shown = reasons.length > MOST_REASONS ? [...reasons.slice(0, MOST_REASONS), '…'] : reasons;
-    return [`  ${mark} ${line}`, ...shown.flatMap((reason) => indented(reason, '      # '))];
+    const needs = consent.length > 0 ? printable(`  (needs the consent of ${sentenceList(consent)})`) : '';
+    return [`  ${mark} ${line}${needs}`, ...shown.flatMap((reason) => indented(reason, '      # '))];
   });
 }
 
@@ -45,8 +46,12 @@ function sectionLines({ title, isUrgent, groups = [], items = [] }: Section): st
   ];
 }
 
-export function diffAsText({ headline, legend, sections }: Review): string {
-  return [...sections.map(sectionLines), [legend ?? [], headline].flat()]
+function ownerLines({ title, sections }: OwnerReview): string[] {
+  return [printable(title), ...sections.flatMap(sectionLines).map((line) => `  ${line}`)];
+}
+
+export function diffAsText({ headline, legend, sections, owners }: Review): string {
+  return [...sections.map(sectionLines), ...owners.map(ownerLines), [legend ?? [], headline].flat()]
     .map((lines) => `${lines.join('\n')}\n`)
     .join('\n');
 }

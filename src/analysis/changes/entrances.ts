@@ -1,0 +1,103 @@
+import { parseAddress, type Cidr } from '../../net/addresses.js';
+import { parsePort, rangesOf } from '../../net/ports.js';
+import { ENTRANCE } from '../../tree/facts.js';
+import { isDefined } from '../../util/collections.js';
+import { listAt, valueAt } from '../../util/records.js';
+import { protocolAt } from '../fleet/services.js';
+import type { ClusterManifests, Manifest } from '../input/types.js';
+import { numberAt, textAt } from '../labels.js';
+import { Access } from '../sets/access.js';
+import { isCore } from './kinds.js';
+import { annotated, EXTERNAL_DNS, GATEWAY_API, PINNED_ADDRESSES, textsAt } from './publications.js';
+
+/** Where a caller outside the cluster reaches into a namespace. */
+export interface Entrance {
+  readonly cluster: string | undefined;
+  readonly namespace: string | undefined;
+  readonly addresses: readonly Cidr[];
+  /** In lower case. They may start with `*.`. */
+  readonly hosts: readonly string[];
+  readonly access: Access;
+}
+
+type Way = Omit<Entrance, 'cluster'>;
+
+const WEB = Access.union([Access.port(80, 'TCP'), Access.port(443, 'TCP')]);
+
+function addressesOf(texts: readonly (string | undefined)[]): Cidr[] {
+  return texts.filter(isDefined).map(parseAddress).filter(isDefined);
+}
+
+function hostsOf(texts: readonly string[]): string[] {
+  return texts.map((text) => text.toLowerCase().replace(/\.$/, ''));
+}
+
+function accessOf(ports: readonly unknown[]): Access {
+  return Access.union(
+    ports.flatMap((each) => {
+      const port = numberAt(each, 'port') ?? 0;
+      return port > 0 && port < 65_536 ? [Access.port(port, protocolAt(each))] : [];
+    }),
+  );
+}
+
+function serviceWays({ body: { spec, metadata }, namespace }: Manifest): Way[] {
+  const external = textsAt(spec, 'externalIPs');
+  const isBalanced = textAt(spec, 'type') === 'LoadBalancer';
+  if (!isBalanced && external.length === 0) return [];
+  const annotations = valueAt(metadata, 'annotations');
+  const pinned = isBalanced ? [...annotated(annotations, ...PINNED_ADDRESSES), textAt(spec, 'loadBalancerIP')] : [];
+  const [addresses, hosts] = [addressesOf([...pinned, ...external]), hostsOf(annotated(annotations, EXTERNAL_DNS))];
+  return [{ namespace, addresses, hosts, access: accessOf(listAt(spec, 'ports')) }];
+}
+
+/** A Gateway's address leads to every route on it, since the caller's policy cannot tell them apart. */
+function routeWays({ body: { spec }, namespace }: Manifest, gateways: ReadonlyMap<string, Manifest>): Way[] {
+  const backends = listAt(spec, 'rules').flatMap((rule) => listAt(rule, 'backendRefs'));
+  const namespaces = new Set(backends.map((ref) => textAt(ref, 'namespace') ?? namespace));
+  return listAt(spec, 'parentRefs').flatMap((ref) => {
+    if ((textAt(ref, 'kind') ?? 'Gateway') !== 'Gateway') return [];
+    const gateway = gateways.get(`${textAt(ref, 'namespace') ?? namespace}/${textAt(ref, 'name')}`)?.body.spec;
+    const section = textAt(ref, 'sectionName');
+    const listeners = listAt(gateway, 'listeners').filter(
+      (each) => section === undefined || textAt(each, 'name') === section,
+    );
+    const addresses = addressesOf([
+      ...listAt(gateway, 'addresses').map((each) => textAt(each, 'value')),
+      ...annotated(valueAt(gateway, 'infrastructure', 'annotations'), ...PINNED_ADDRESSES),
+    ]);
+    const own = textsAt(spec, 'hostnames');
+    const hosts = hostsOf(own.length > 0 ? own : listeners.flatMap((each) => textAt(each, 'hostname') ?? []));
+    const access = gateway ? accessOf(listeners) : WEB;
+    return Array.from(namespaces, (each) => ({ namespace: each, addresses, hosts, access }));
+  });
+}
+
+function waysOf(manifest: Manifest, gateways: ReadonlyMap<string, Manifest>): Way[] {
+  const { group, kind, namespace, body } = manifest;
+  if (isCore(manifest, 'Service')) return serviceWays(manifest);
+  if (group === GATEWAY_API && kind.endsWith('Route')) return routeWays(manifest, gateways);
+  if (group !== 'networking.k8s.io' || kind !== 'Ingress') return [];
+  const hosts = hostsOf(listAt(body.spec, 'rules').flatMap((rule) => textAt(rule, 'host') ?? []));
+  return [{ namespace, addresses: [], hosts, access: WEB }];
+}
+
+function recordedWays(facts: ClusterManifests['facts']): Way[] {
+  return [...facts].flatMap(([key, value]) => {
+    if (!key.startsWith(ENTRANCE)) return [];
+    const [namespace, address] = key.slice(ENTRANCE.length).split('/');
+    const ports = listAt(value).map(parsePort).filter(isDefined);
+    return [{ namespace, addresses: addressesOf([address]), hosts: [], access: Access.ports(ports.flatMap(rangesOf)) }];
+  });
+}
+
+/** Those that the user's own objects make as well. An address that is left to a pool is not known, and so not here. */
+export function entrancesOf({ name: cluster, manifests, facts }: ClusterManifests): Entrance[] {
+  const gateways = new Map(
+    manifests
+      .filter(({ group, kind }) => group === GATEWAY_API && kind === 'Gateway')
+      .map((each) => [`${each.namespace}/${each.name}`, each]),
+  );
+  const ways = [...manifests.flatMap((manifest) => waysOf(manifest, gateways)), ...recordedWays(facts)];
+  return ways.map((way) => ({ ...way, cluster }));
+}
