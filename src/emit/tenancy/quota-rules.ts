@@ -10,7 +10,7 @@ import { podTemplateOf } from '../pod-security/templates.js';
 import { amountOf, literalOf, quantityOf } from './amounts.js';
 import type { Ceiling } from './ceilings.js';
 import { hasKnownNodes, settingAt, type Tenant } from './tenants.js';
-import { meterOf } from './usage.js';
+import { meterOf, type Meter } from './usage.js';
 
 export const quotaExceeded: Rule = {
   code: 'quota-exceeded',
@@ -86,11 +86,29 @@ function surgeOf(workload: Workload): number {
   return Math.min(workload.count, podsOf(rollingSetting(workload, 'maxSurge'), workload.count, Math.ceil));
 }
 
+/** True if all pods fit even beside a second copy of the largest workload, which spares working out each surge. */
+function hasAmpleRoom({ workloads }: Tenant, { perPod }: Meter, room: number): boolean {
+  let [total, largest] = [0, 0];
+  for (const workload of workloads) {
+    const amount = perPod(workload) * workload.count;
+    total += amount;
+    largest = Math.max(largest, amount);
+  }
+  return total + largest <= room;
+}
+
 function checkCeiling(tenant: Tenant, { key, written, prop }: Ceiling, report: Report): void {
   const { namespace, cluster, workloads, entries } = tenant;
-  const { perPod, perObject, base } = meterOf(key, tenant);
+  const meter = meterOf(key, tenant);
+  const { perPod, perObject, base } = meter;
   const most = amountOf(key, written) ?? Infinity;
   const shares: Share[] = [];
+  for (const { object } of perObject ? entries : []) {
+    const amount = perObject?.(object);
+    if (amount) shares.push({ object, amount });
+  }
+  if (hasAmpleRoom(tenant, meter, most - base - sum(shares.map(({ amount }) => amount)))) return;
+
   const [jobs, surges]: [Extra[], Extra[]] = [[], []];
   for (const workload of workloads) {
     const [each, { object }] = [perPod(workload), workload.entry];
@@ -100,10 +118,6 @@ function checkCeiling(tenant: Tenant, { key, written, prop }: Ceiling, report: R
     else shares.push({ object, amount: each * workload.count });
     const pods = surgeOf(workload);
     if (pods > 0) surges.push({ object, workload, pods, amount: each * pods });
-  }
-  for (const { object } of perObject ? entries : []) {
-    const amount = perObject?.(object);
-    if (amount) shares.push({ object, amount });
   }
   const used = base + sum(shares.map(({ amount }) => amount));
   const tooLarge = (extras: readonly Extra[]): Extra[] =>

@@ -36,12 +36,24 @@ export function hasKnownNodes({ nodes }: Cluster): boolean {
 export function tenantsIn({ cluster, placements, entries: all }: Emitted): Tenant[] {
   const limited = placements.filter(({ guest, namespace: { props } }) => !guest && (props.quota ?? props.limitRange));
   if (limited.length === 0) return [];
-  const byNamespace = groupBy(all, ({ object }) => object.metadata.namespace);
+  const byNamespace = new Map<string | undefined, Entry[]>(limited.map(({ namespace }) => [namespace.name, []]));
+  const rare: Entry[] = [];
+  // One pass, since a cluster has tens of thousands of objects.
+  for (const entry of all) {
+    const { kind, metadata } = entry.object;
+    byNamespace.get(metadata.namespace)?.push(entry);
+    if (kind === 'LimitRange' || kind === 'HelmRelease' || kind === 'StorageClass') rare.push(entry);
+  }
+  const objects = rare.map(({ object }) => object);
+  const ranges = groupBy(
+    objects.filter((object) => isCore(object, 'LimitRange')),
+    ({ metadata }) => metadata.namespace,
+  );
   const releases = groupBy(
-    all.map(({ object }) => object).filter(isRelease),
+    objects.filter(isRelease),
     ({ spec, metadata }) => valueAt(spec, 'targetNamespace') ?? metadata.namespace,
   );
-  const [defaultClass, another] = defaultClassesIn(byNamespace.get(undefined) ?? []);
+  const [defaultClass, another] = defaultClassesIn(rare);
   let eligibility: Eligibility | undefined;
   const onEveryNode = (workload: Workload): Workload => {
     if (workload.type !== 'daemon' || !hasKnownNodes(cluster)) return workload;
@@ -56,7 +68,7 @@ export function tenantsIn({ cluster, placements, entries: all }: Emitted): Tenan
       instances,
       entries,
       ceilings: ceilingsOf(namespace.props.quota),
-      ranges: new LimitRanges(entries.map(({ object }) => object).filter((object) => isCore(object, 'LimitRange'))),
+      ranges: new LimitRanges(ranges.get(namespace.name) ?? []),
       workloads: workloadsAmong(entries).map(onEveryNode),
       releases: releases.get(namespace.name) ?? [],
       defaultClass: another ? undefined : defaultClass?.object.metadata.name,

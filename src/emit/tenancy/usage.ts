@@ -55,8 +55,8 @@ function claimMeter(charge: (spec: unknown) => number, { workloads }: Tenant): M
     perPod: ({ template }) =>
       ofTemplates(listAt(template.spec, 'volumes').map((each) => valueAt(each, 'ephemeral', 'volumeClaimTemplate'))),
     perObject: (object) => {
-      if (isCore(object, 'PersistentVolumeClaim')) return charge(object.spec);
-      const replicas = stateful.get(object);
+      if (object.kind === 'PersistentVolumeClaim') return groupOf(object) === '' ? charge(object.spec) : 0;
+      const replicas = object.kind === 'StatefulSet' ? stateful.get(object) : undefined;
       return replicas ? replicas * ofTemplates(listAt(object.spec, 'volumeClaimTemplates')) : 0;
     },
   };
