@@ -19,9 +19,7 @@ const TEMPLATE_PATHS: ReadonlyMap<unknown, readonly [group: string, path: readon
 ]);
 
 /** Whatever their group, to rule most objects out at a glance. */
-export const WORKLOAD_KINDS: ReadonlySet<unknown> = new Set(
-  Array.from(TEMPLATE_PATHS.keys(), (key) => key.split('/')[1]),
-);
+export const WORKLOAD_KINDS: ReadonlySet<unknown> = new Set(TEMPLATE_PATHS.keys());
 
 /** The Pod that a built-in workload would create, or `undefined` for any other object. */
 export function podTemplateOf(object: unknown): PodTemplate | undefined {

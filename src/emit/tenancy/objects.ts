@@ -8,7 +8,6 @@ import { OWNER_LABEL } from '../../tree/facts.js';
 import { asList, sortedUnique } from '../../util/collections.js';
 import { mapValues } from '../../util/records.js';
 import { freeId } from '../chart.js';
-import { quantity } from '../workload/containers.js';
 import { ceilingsOf } from './ceilings.js';
 
 const RBAC = 'rbac.authorization.k8s.io';
@@ -36,6 +35,10 @@ export function bindingsOf({ owner, props: { access = 'admin' } }: Namespace): [
     const groups = sortedUnique(given.flatMap((each) => asList(owner?.props.groups?.[each])));
     return groups.length > 0 ? [[role, groups]] : [];
   });
+}
+
+function quantity(amount: string | number): k8s.Quantity {
+  return k8s.Quantity.fromString(String(amount));
 }
 
 function writeQuota(scope: Construct, { name, props }: Namespace): void {
