@@ -26,7 +26,7 @@ export function installHooks(tsconfig: string | false): MessagePort {
   const { noDeprecation } = process;
   Reflect.set(process, 'noDeprecation', true);
   try {
-    register('./hooks.js', { parentURL: import.meta.url, data, transferList: [port2] });
+    register('../load/hooks.js', { parentURL: import.meta.url, data, transferList: [port2] });
   } finally {
     Reflect.set(process, 'noDeprecation', noDeprecation);
   }

@@ -48,7 +48,7 @@ export class HeadStart {
   begin(tree: Tree): void {
     if (tree.size < FEWEST_FILES || (this.purpose === 'publish' && !this.lock())) return;
     const task: SurveyTask = { outDir: this.out.root, staging: this.work?.tree.root };
-    const thread = new Worker(new URL('./survey-thread.js', import.meta.url), { workerData: task, execArgv: [] });
+    const thread = new Worker(new URL('../tree/survey-thread.js', import.meta.url), { workerData: task, execArgv: [] });
     this.thread = thread;
     this.answer = new Promise((settle) => {
       thread.once('message', settle);

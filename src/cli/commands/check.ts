@@ -4,7 +4,6 @@ import { toDiagnostic } from '../../diagnostics/diagnostic.js';
 import { compileSource } from '../compile-source.js';
 import { conclude, describeTotals, type Outcome } from '../conclude.js';
 import { parsePath, withSourceOptions, type SourceOptions } from '../options.js';
-import { preloadCompiler } from '../preload.js';
 import { withProgress, type Progress } from '../progress.js';
 import type { Session } from '../session.js';
 
@@ -29,7 +28,6 @@ export function checkCommand(session: Session): Command {
     .description('Reports every mistake in the source, and writes nothing. Whatever has expired is an error here.')
     .option('--out <dir>', 'the output folder to compare with, for risks', parsePath, 'dist')
     .addHelpText('after', '\nExample:\n  sitewright check --today 2030-01-01   what will have expired by then');
-  command.hook('preAction', preloadCompiler);
   return withSourceOptions(command).action(async (options: CheckOptions) => {
     const { cwd, terminal } = session;
     const outcome = await withProgress(terminal.progress, options.format, (show) => check(options, cwd, show));
