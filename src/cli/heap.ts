@@ -7,6 +7,9 @@ const MIB = 1024 ** 2;
 /** The rest is for buffers, the other threads and the machine. */
 const SHARE_OF_MEMORY = 0.75;
 
+/** In MiB. At Node's 16, a large fleet spends a quarter of its time copying young objects, and 128 passes 1 GiB. */
+const SEMI_SPACE = 64;
+
 /** What holds a whole fleet, or two, in memory. */
 const LARGE_COMMANDS: readonly string[] = ['synth', 'check', 'diff'];
 
@@ -31,7 +34,7 @@ export function surroundings(): Surroundings {
 /** The heap limit to start again with, in MiB. Undefined if the user has chosen one, or is watching this process. */
 export function largerHeap(args: readonly string[], { flags, heapLimit, memory }: Surroundings): number | undefined {
   if (!LARGE_COMMANDS.includes(args[0] ?? '') || args.includes('--help') || args.includes('-h')) return undefined;
-  if (/--(max[-_](old[-_]space|heap)[-_]size|inspect|(cpu|heap)-prof|prof\b)/.test(flags)) return undefined;
+  if (/--(max[-_]((old|semi)[-_]space|heap)[-_]size|inspect|(cpu|heap)-prof|prof\b)/.test(flags)) return undefined;
   const wanted = memory * SHARE_OF_MEMORY;
   return wanted > heapLimit ? Math.floor(wanted / MIB) : undefined;
 }
@@ -41,7 +44,8 @@ export function largerHeap(args: readonly string[], { flags, heapLimit, memory }
  * command runs in a second process, and this one ends as that does. Gives false if none could be started.
  */
 export function runWithHeap(mebibytes: number): Promise<false> {
-  const args = [...process.execArgv, `--max-old-space-size=${mebibytes}`, ...process.argv.slice(1)];
+  const sizes = [`--max-old-space-size=${mebibytes}`, `--max-semi-space-size=${SEMI_SPACE}`];
+  const args = [...process.execArgv, ...sizes, ...process.argv.slice(1)];
   const child = spawn(process.execPath, args, { stdio: 'inherit' });
   const passOn = (signal: NodeJS.Signals): void => void child.kill(signal);
   const stopPassingOn = (): void => SIGNALS.forEach((signal) => process.off(signal, passOn));

@@ -11,6 +11,7 @@ test.each([
   ['synth on a large machine', ['synth'], {}, 12_288],
   ['a small container', ['synth'], { heapLimit: GIB, memory: GIB }, undefined],
   ['a limit that the user chose', ['synth'], { flags: '--max_old_space_size=512' }, undefined],
+  ['a young generation that the user chose', ['synth'], { flags: '--max-semi-space-size=8' }, undefined],
   ['a debugger', ['check'], { flags: '--inspect-brk' }, undefined],
   ['a profiler', ['diff'], { flags: '--cpu-prof' }, undefined],
   ['help', ['synth', '--help'], {}, undefined],
