@@ -9,6 +9,7 @@ import type { Report } from '../diagnostics/rule.js';
 import { listOf, quote } from '../diagnostics/wording.js';
 import { systemRisks } from '../system-risks.js';
 import { readPublished } from '../tree/owned.js';
+import type { Surveyed } from '../tree/survey.js';
 import { unverifiedFile } from '../verify/rules.js';
 
 function reportRisks(risks: readonly Risk[], { fleet }: Output, report: Report): void {
@@ -44,8 +45,8 @@ function reportUnused(risks: readonly Risk[], { fleet }: Output, report: Report)
 }
 
 /** Compares `output` with the tree that it would replace. Gives false if that tree's records cannot be trusted. */
-export function guard(output: Output, outDir: string, report: Report): boolean {
-  const published = readPublished(outDir, report);
+export function guard(output: Output & Surveyed, outDir: string, report: Report): boolean {
+  const published = readPublished(outDir, report, output);
   if (!published) return false;
   for (const path of published.strays.filter((each) => !output.tree.has(each))) {
     report(unverifiedFile, {

@@ -9,7 +9,7 @@ import type { Surveyed } from './survey.js';
 /** What the last finished run left in an output folder. */
 export interface Published {
   /** Undefined for a file that is on the list and not on the disk. */
-  readonly files: ReadonlyMap<string, Buffer | undefined>;
+  readonly files: ReadonlyMap<string, string | Uint8Array | undefined>;
   readonly facts: string;
   /** People's own files that Flux applies, and that hold a policy or lead to further files. */
   readonly strays: readonly string[];
@@ -34,10 +34,8 @@ export function readPublished(outDir: string, report: Report, next?: Surveyed): 
   return reportingFailure(out, () => {
     // No lock is held, so another run may delete what was there a moment ago.
     const read = (path: string): Buffer | undefined => tolerating(['ENOENT'], () => out.read(path));
-    const known = (path: string): Buffer | undefined => {
-      const content = next?.survey?.unchanged.has(path) ? next.tree.get(path) : undefined;
-      return content === undefined ? undefined : Buffer.from(content);
-    };
+    const known = (path: string): string | Uint8Array | undefined =>
+      next?.survey?.unchanged.has(path) ? next.tree.get(path) : undefined;
     const records = readRecords(out);
     if (!records) return undefined;
     const { listed, claims, factsText } = records;

@@ -55,7 +55,9 @@ test('a file that was deleted after the survey is written all the same', () => {
 test('the old tree reads the same with a survey', () => {
   const out = published(OLD);
   const { survey } = prepare(out);
-  expect(readPublished(out, () => undefined, { tree, survey })).toEqual(readPublished(out, () => undefined));
+  const asText = (found) => ({ ...found, files: [...found.files].map(([path, content]) => [path, String(content)]) });
+  const [surveyed, read] = [{ tree, survey }, undefined].map((next) => readPublished(out, () => undefined, next));
+  expect(asText(surveyed)).toEqual(asText(read));
 });
 
 test('a path that leaves the tree is never staged', () => {

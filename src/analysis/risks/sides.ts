@@ -48,16 +48,18 @@ interface Comparison {
 function unchangedPaths(old: Published, tree: Tree): Set<string> {
   // One buffer for all, since making one for each file costs more than comparing them.
   let scratch = Buffer.alloc(0);
-  const isSame = (bytes: Buffer, content: string | Uint8Array): boolean => {
-    if (typeof content !== 'string') return bytes.equals(content);
+  const isSame = (bytes: string | Uint8Array, content: string | Uint8Array): boolean => {
+    if (bytes === content) return true;
+    if (typeof bytes === 'string') return isSame(Buffer.from(bytes), content);
+    if (typeof content !== 'string') return Buffer.compare(bytes, content) === 0;
     if (Buffer.byteLength(content) !== bytes.length) return false;
     if (scratch.length < bytes.length) scratch = Buffer.allocUnsafe(2 * bytes.length);
-    return bytes.compare(scratch, 0, scratch.write(content)) === 0;
+    return scratch.compare(bytes, 0, bytes.length, 0, scratch.write(content)) === 0;
   };
   const paths = new Set<string>();
   for (const [path, bytes] of old.files) {
     const content = tree.get(path);
-    if (bytes && content !== undefined && isSame(bytes, content)) paths.add(path);
+    if (bytes !== undefined && content !== undefined && isSame(bytes, content)) paths.add(path);
   }
   return paths;
 }
