@@ -1,5 +1,6 @@
+import { captureOrigin } from '../diagnostics/position.js';
 import type { Pin } from './environment.js';
-import { createHandle, type Handle } from './handle.js';
+import { createHandle, handleAt, type Handle } from './handle.js';
 
 /** Text that holds addresses, so that it is known only once the calling cluster is. Compose it with `text`. */
 export type TextValue = Handle<'text' | 'address'>;
@@ -51,8 +52,9 @@ function withParts<Members extends object>(
   callee: Callee,
   members: Members,
 ): HostAndPort & Members {
-  const part = (part: AddressProps['part']): TextValue => createHandle('address', { ...props, part }, callee, OPAQUE);
-  return createHandle('address', props, callee, { ...OPAQUE, ...members, host: part('host'), port: part('port') });
+  const origin = captureOrigin(callee);
+  const part = (part: AddressProps['part']): TextValue => handleAt(origin, 'address', { part, ...props }, OPAQUE);
+  return handleAt(origin, 'address', props, { host: part('host'), port: part('port'), ...OPAQUE, ...members });
 }
 
 export function createAddress(props: AddressProps, callee: Callee): Address {

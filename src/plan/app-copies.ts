@@ -16,7 +16,7 @@ type Lookup = Pick<Names, 'clusters' | 'environments'> & { readonly report: Repo
 type Placed = Omit<AppCopy, 'overrides'>;
 
 function sitedApp(declared: Declared<AppProps>, copies: readonly Placed[]): Sited[] {
-  return copies.map((copy) => ({ ...copy, handle: declared.handle, id: `${copy.namespace.name}/${nameOf(declared)}` }));
+  return copies.map((copy) => ({ handle: declared.handle, id: `${copy.namespace.name}/${nameOf(declared)}`, ...copy }));
 }
 
 /** By environment. The clusters were looked up for the namespace already, which is why it has them. */
@@ -25,7 +25,7 @@ function pinsOf(at: Declared<AppProps>, homes: readonly Namespace[], lookup: Loo
   const spread = spreadOf(
     sitedApp(
       at,
-      homes.map((namespace) => ({ ...namespace, namespace })),
+      homes.map((namespace) => ({ namespace, clusters: namespace.clusters, incomplete: namespace.incomplete })),
     ),
   );
   for (const [index, pin] of (at.props.pinned ?? []).entries()) {
@@ -126,6 +126,6 @@ export function copiesOfApp(declared: Declared<AppProps>, namespaces: readonly N
       return cluster && ['cluster', cluster.name];
     };
     checkClashes(overrides, { at: declared, name: `${name}/${nameOf(declared)}` }, sharedBy, lookup.report);
-    return { ...copy, overrides: [...overrides, ...imageOfBranch(declared, copy)] };
+    return { overrides: [...overrides, ...imageOfBranch(declared, copy)], ...copy };
   });
 }

@@ -48,10 +48,10 @@ export function resolveApps(source: Source, names: Omit<Names, 'apps'>, report: 
     const copies = namespaces.length > 0 ? copiesOfApp(declared, namespaces, lookup) : [];
     if (copies.length === 0) apps.addLost(declared);
     const selector = from === 'image' ? { [NAME_LABEL]: name } : (props.selector ?? {});
-    const common = { ...declared, name, source: from, selector, ports: portsOf(props.ports) };
+    const common = { name, source: from, selector, ports: portsOf(props.ports), ...declared };
     for (const copy of copies) {
       const id = `${copy.namespace.name}/${name}`;
-      const app = { ...common, ...copy, id };
+      const app = { id, ...common, ...copy };
       apps.add(id, app, declaredIdOf(app));
     }
   }

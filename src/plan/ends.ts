@@ -1,6 +1,6 @@
 import { contains } from '../net/addresses.js';
-import { groupBy } from '../util/collections.js';
-import type { App, Cluster, End, Flow, Instance, Pods } from './types.js';
+import { groupBy, isDefined } from '../util/collections.js';
+import type { App, Cluster, End, Flow, Instance, Namespace, Pods } from './types.js';
 
 export function podsOf({ app, cluster }: { readonly app: App; readonly cluster: Cluster } | Instance): Pods {
   return { type: 'pods', cluster, namespace: app.namespace, app };
@@ -46,34 +46,51 @@ export function covers(outer: End, inner: End): boolean {
   return outer.type === inner.type || (outer.type === 'world' && (inner.type === 'cidr' || inner.type === 'fqdn'));
 }
 
-/** The names under which a flow that covers `end` would be filed. */
-function wideningsOf(end: End): string[] {
-  if (end.type !== 'pods') return [''];
-  const { cluster, namespace } = end;
-  const widenings: End[] = [end, { type: 'pods', cluster, namespace }, { type: 'pods', cluster }];
-  return [...new Set(widenings.map(nameOfEnd))];
+/** The narrowest thing that an end of pods names, and `undefined` for any other end. */
+type Anchor = App | Namespace | Cluster | undefined;
+
+function anchorOf(end: End): Anchor {
+  return end.type === 'pods' ? (end.app ?? end.namespace ?? end.cluster) : undefined;
+}
+
+/** The anchors under which a flow that covers `end` would be filed, narrowest first. */
+function wideningsOf(end: End): Anchor[] {
+  return end.type === 'pods' ? [end.app, end.namespace, end.cluster].filter(isDefined) : [undefined];
 }
 
 /** Finds the flows that cover a pair of ends without going through them all. */
 export class FlowIndex {
-  private index: Map<string, Flow[]> | undefined;
+  private index: Map<Anchor, Map<Anchor, Flow[]>> | undefined;
 
   constructor(private readonly flows: readonly Flow[]) {}
 
   /** Made when first asked, which in a fleet that uses no address is never. */
-  private get byEnds(): Map<string, Flow[]> {
-    const keyOf = (end: End): string => (end.type === 'pods' ? nameOfEnd(end) : '');
-    return (this.index ??= groupBy(this.flows, ({ from, to }) => `${keyOf(from)} ${keyOf(to)}`));
+  private get byEnds(): Map<Anchor, Map<Anchor, Flow[]>> {
+    return (this.index ??= new Map(
+      Array.from(
+        groupBy(this.flows, ({ from }) => anchorOf(from)),
+        ([caller, flows]) => [caller, groupBy(flows, ({ to }) => anchorOf(to))],
+      ),
+    ));
   }
 
   /** The flows that lead from `from` to anything but pods. */
   leaving(from: Pods): Flow[] {
-    return wideningsOf(from).flatMap((caller) => this.byEnds.get(`${caller} `) ?? []);
+    return this.between(from, [undefined]);
   }
 
   covering(from: End, to: End): Flow[] {
-    return wideningsOf(from)
-      .flatMap((caller) => wideningsOf(to).flatMap((target) => this.byEnds.get(`${caller} ${target}`) ?? []))
-      .filter((flow) => covers(flow.from, from) && covers(flow.to, to));
+    return this.between(from, wideningsOf(to)).filter((flow) => covers(flow.to, to));
+  }
+
+  private between(from: End, targets: readonly Anchor[]): Flow[] {
+    const found: Flow[] = [];
+    for (const caller of wideningsOf(from)) {
+      const byTarget = this.byEnds.get(caller);
+      for (const target of byTarget ? targets : []) {
+        for (const flow of byTarget?.get(target) ?? []) if (covers(flow.from, from)) found.push(flow);
+      }
+    }
+    return found;
   }
 }

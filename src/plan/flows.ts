@@ -91,7 +91,7 @@ export function resolveFlows(calls: Iterable<Call>, scope: Scope, entrances: Ent
       isConnected ||= hops.length > 0;
       for (const hop of hops) {
         const why = `${reason} (to ${hop.through.app.id} in ${hop.through.cluster.name}, by its expose)`;
-        flows.push({ ...hop, from, http, reason: why, place: attempt.place });
+        flows.push({ from, http, reason: why, place: attempt.place, ...hop });
       }
     }
     const [failed] = refused;
@@ -122,8 +122,8 @@ export function resolveFlows(calls: Iterable<Call>, scope: Scope, entrances: Ent
     const listed = ports === undefined ? undefined : { ports: asList(ports), place: below(call.place, 'ports') };
     for (const copies of call.targets) {
       const targets = copies.map((copy): Target => ({
-        ...copy,
         portsIn: call.portsFaulty ? undefined : portsOfTarget(copy, listed, appsOf, report),
+        ...copy,
       }));
       const [first] = targets;
       if (first?.portsIn && isUnset(call.props, 'ports') && !(first.namedPorts ?? first.ports)) {

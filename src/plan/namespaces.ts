@@ -81,12 +81,12 @@ export function resolveNamespaces(source: Source, places: Places, report: Report
     for (const copy of copiesOf(declared, { places, pinnedApps, report })) {
       const { name, props, domain } = copy;
       const namespace = {
-        ...declared,
-        ...copy,
         owner: ownerOf({ ...declared, props }, places.ownerNames) ?? domain?.owner,
         create: (props.create ?? true) && !isSystemNamespace(name),
         supplier: source.supplierOf(declared.handle),
         denies: isSystemNamespace(name) ? OPEN : directionsOf(props.defaultDeny, { ingress: true, egress: true }),
+        ...declared,
+        ...copy,
       };
       namespaces.add(name, namespace, nameOf(declared));
     }
