@@ -2,12 +2,16 @@ import { quote } from '../diagnostics/wording.js';
 import { groupBy } from '../util/collections.js';
 import { describePods } from './apps.js';
 import { isPinnedTo, isSandbox } from './classes.js';
-import type { Exposure } from './expose/types.js';
-import type { Cluster, End, Environment, Place, Plan } from './types.js';
+import { reachable } from './flows.js';
+import { destinationsIn } from './recipients.js';
+import { isServed } from './services.js';
+import type { App, Cluster, Environment, Place, Plan } from './types.js';
 
 /** One way in which something permanent needs a sandbox. */
 export interface SandboxUse {
   readonly sandbox: Cluster;
+  /** The app whose instance there is reached across a mesh. */
+  readonly shared?: App;
   readonly place: Place;
   /** Follows "The sandbox …". */
   readonly problem: string;
@@ -24,40 +28,50 @@ function isPermanent(cluster: Cluster): boolean {
   return !isSandbox(cluster) && !cluster.faulty.has('class');
 }
 
-/** What a caller outside the cluster dials. */
-function entriesOf({ hosts, via }: Exposure): string[] {
-  const address = via.type === 'ingress' ? undefined : via.address;
-  return address ? [...hosts, address.text] : [...hosts];
-}
-
-function entriesAt(end: End): string[] {
-  if (end.type === 'fqdn') return [end.name];
-  return end.type === 'cidr' ? end.ranges.map(({ text }) => text) : [];
-}
-
 /** A flow to a shared app is one for each instance that a call may land on, so these cover failover too. */
-function* calls({ flows, exposures }: Plan): Generator<SandboxUse> {
-  const published = groupBy(
-    exposures.flatMap((exposure) => entriesOf(exposure).map((entry) => ({ entry, exposure }))),
-    ({ entry }) => entry,
-  );
-  const servedBySandbox = (end: End): Exposure | undefined =>
-    entriesAt(end)
-      .map((entry) => published.get(entry))
-      .find((all) => all?.every(({ exposure }) => isSandbox(exposure.cluster)))?.[0].exposure;
-  for (const { from, to, through, place } of flows) {
+function* calls(plan: Plan): Generator<SandboxUse> {
+  const destinationsAt = destinationsIn(plan);
+  for (const { from, to, through, place } of plan.flows) {
     if (from.type !== 'pods' || !isPermanent(from.cluster) || isTemporary(from.namespace?.environment)) continue;
-    const target = through ?? (to.type === 'pods' ? to : servedBySandbox(to));
-    if (!target || !isSandbox(target.cluster)) continue;
-    const isShared = to.type === 'pods' && to.app?.props.share !== undefined;
-    yield {
-      sandbox: target.cluster,
+    const use = (sandbox: Cluster, what: string, isShared: boolean = false): SandboxUse => ({
+      sandbox,
       place,
-      problem: `runs ${describePods(target)}, which ${describePods(from)} of ${quote(from.cluster.name)} ${isShared ? 'may call across the mesh' : 'calls'}`,
+      problem: `${what}, which ${describePods(from)} of ${quote(from.cluster.name)} ${isShared ? 'may call across the mesh' : 'calls'}`,
       hint: isShared
         ? 'Keep the app off the sandbox with clusters, or pin the call to a permanent instance with in(cluster).'
         : 'Call an instance in a permanent cluster, or move the caller into the sandbox.',
-    };
+    });
+    if (through) {
+      if (isSandbox(through.cluster)) yield use(through.cluster, `runs ${describePods(through)}`);
+    } else if (to.type === 'pods') {
+      if (!isSandbox(to.cluster)) continue;
+      yield { ...use(to.cluster, `runs ${describePods(to)}`, to.app?.props.share !== undefined), shared: to.app };
+    } else {
+      for (const { dialled, recipients } of destinationsAt(to)) {
+        const [first] = recipients;
+        if (!first || !recipients.every(({ cluster }) => isSandbox(cluster))) continue;
+        yield use(first.cluster, first.app ? `runs ${describePods(first)}` : `answers at ${dialled}`);
+      }
+    }
+  }
+}
+
+/** Where nothing denies them, calls need no flow, and the app's Service in a permanent cluster still fails over. */
+function* openInstances({ placements, meshOf }: Plan): Generator<SandboxUse> {
+  for (const { cluster: sandbox, denies, instances } of placements) {
+    if (!isSandbox(sandbox) || denies.ingress) continue;
+    for (const { app, isolates } of instances) {
+      if (isolates.ingress || !isServed(app) || isTemporary(app.namespace.environment)) continue;
+      const lasting = reachable(sandbox, app.clusters, app, { meshOf }).find(isPermanent);
+      if (!lasting) continue;
+      yield {
+        sandbox,
+        shared: app,
+        place: { at: app, prop: ['share'] },
+        problem: `runs ${describePods({ app })} in an open namespace, so calls to it in ${quote(lasting.name)} may land there`,
+        hint: 'Keep the app off the sandbox with clusters, or close its namespace with defaultDeny.',
+      };
+    }
   }
 }
 
@@ -67,6 +81,7 @@ function* routes({ exposures }: Plan): Generator<SandboxUse> {
     for (const sandbox of backend.clusters.filter(isSandbox)) {
       yield {
         sandbox,
+        shared: app,
         place: { at: declared },
         problem: `runs ${describePods({ app })}, to which the route in ${quote(cluster.name)} may send visitors`,
         hint: 'Keep the app off the sandbox with clusters, or publish only its permanent instances with in(cluster).',
@@ -142,5 +157,7 @@ function* systemParts({ platforms }: Plan): Generator<SandboxUse> {
 
 export function sandboxUsesIn(plan: Plan): SandboxUse[] {
   if (!plan.clusters.some(isSandbox)) return [];
-  return [calls, routes, sharedEntrances, homes, systemParts].flatMap((find) => [...find(plan)]);
+  const declared = [calls, routes, sharedEntrances, homes, systemParts].flatMap((find) => [...find(plan)]);
+  const reported = new Set(declared.map(({ shared }) => shared));
+  return [...declared, ...[...openInstances(plan)].filter(({ shared }) => !reported.has(shared))];
 }
