@@ -48,7 +48,7 @@ function chosenIn(fleet: readonly ClusterFacts[], request: Request, report: Repo
   }
   const chosen = fleet.filter((cluster) => isAskedFor(cluster, request) && !cluster.hold);
   // A cluster that went ahead of the fleet is left where it is, unless it was named or nothing else is to do.
-  const mayBeAhead = clusters.length === 0 && fleet.some((cluster) => isBehind(cluster, target));
+  const mayBeAhead = clusters.length === 0 && chosen.some((cluster) => isBehind(cluster, target));
   const ahead = mayBeAhead ? [] : chosen.filter(({ versions }) => isOlder(target, versions.kubernetes));
   for (const cluster of ahead) {
     const { kubernetes } = cluster.versions;
