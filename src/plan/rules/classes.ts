@@ -23,8 +23,10 @@ cluster({ name: 'managed', kubernetes: '1.34.3', class: 'production' })`,
   },
   *check(plan) {
     for (const cluster of plan.clusters) {
-      if (classOf(cluster, plan) !== 'production' || !knowsNodes(cluster, 'role')) continue;
-      const count = countNodes(cluster.nodes.filter(({ isControlPlane }) => isControlPlane));
+      // A mistake in a worker changes nothing here, unless it is in its role.
+      const nodes = cluster.nodes.filter(({ isControlPlane, faulty }) => isControlPlane || faulty.has('role'));
+      if (classOf(cluster, plan) !== 'production' || !knowsNodes({ ...cluster, nodes }, 'role')) continue;
+      const count = countNodes(nodes);
       if (count === 0 || count >= PRODUCTION_CONTROL_PLANES) continue;
       const [is, otherwise] = cluster.props.class
         ? ['is a production cluster', "set class: 'non-production'"]
