@@ -1,6 +1,7 @@
 import { runChecks, type Check, type Report, type Rule } from '../../diagnostics/rule.js';
 import { countOf, formatCount, quote, sentenceList } from '../../diagnostics/wording.js';
 import { countNodes, knowsNodes, quoteNode, type Node } from '../../plan/nodes.js';
+import { LIMITS } from '../../plan/rules/limits.js';
 import { hostsIn } from '../../plan/rules/range-sizes.js';
 import type { Cluster } from '../../plan/types.js';
 import { formatAmount } from '../demand/amounts.js';
@@ -48,7 +49,7 @@ export const tooManyPods: Check<Load> = {
         at: cluster,
         prop: ['nodes'],
         message: `${pods} number ${formatCount(requested)}, but ${where} can hold ${formatCount(held)}, at ${formatCount(cluster.maxPodsPerNode)} a node.`,
-        hint: 'Add nodes, raise maxPodsPerNode, or run fewer replicas.',
+        hint: `Add nodes, ${cluster.maxPodsPerNode < LIMITS.podsPerNode ? `raise maxPodsPerNode to at most ${LIMITS.podsPerNode}, ` : ''}or run fewer replicas.`,
       };
     }
   },
