@@ -93,6 +93,8 @@ export interface NodePoolProps extends Waivable {
    * @default its cluster's site
    */
   readonly site?: Site | string;
+  /** The rack that they all stand in. Ceph's mons are spread over racks only if every schedulable machine has one. */
+  readonly rack?: string;
 }
 
 export type NodePool = NamedHandle<'nodePool'>;

@@ -119,7 +119,7 @@ describe('a DaemonSet', () => {
     const { requests, words } = planned([labWith({}, workload('DaemonSet'))]);
     expect(requests).toMatchObject({ total: { pods: 0 }, daemonSetsPerNode: { cpuCores: 1 }, headroom: null });
     expect(words).toContain('DaemonSets add to each node 1 vCPU 1 GiB 1\n');
-    expect(words).toContain('Add nodes: [node({ … })]');
+    expect(words).toContain('from node() or nodePool()');
   });
 });
 

@@ -1,5 +1,15 @@
 import { expect, test } from '@jest/globals';
-import { blockPool, bucket, cluster, filesystem, namespace, objectStore, type FleetProps } from 'sitewright';
+import {
+  blockPool,
+  bucket,
+  cluster,
+  filesystem,
+  namespace,
+  node,
+  nodePool,
+  objectStore,
+  type FleetProps,
+} from 'sitewright';
 import { risksBetween } from '../../src/analysis/risks/risks.js';
 import { systemRisks } from '../../src/system-risks.js';
 import { folderWith, json, treeOf } from '../review/support.js';
@@ -195,4 +205,15 @@ test("other people's manifests are compared too, whatever they hold", () => {
       odd.map((make) => make(garbage)),
     ).risks,
   ).toEqual([]);
+});
+
+test.each([
+  [10, 12, []],
+  [10, 9, []],
+  [10, 8, [expect.stringContaining('2 nodes of the pool spare in lab can no longer run a mon')]],
+])('a pool that goes from %i to %i machines may take mons with it', async (before, after, messages) => {
+  const size = { cpu: 16, memory: '64Gi' };
+  const host = node({ name: 'host1', address: '172.16.9.1', ...size, disks: [{ ...sdb, size: '1Ti' }] });
+  const sized = (count: number) => [lab({ cluster: { nodes: [host, nodePool({ name: 'spare', count, ...size })] } })];
+  expect((await risksOf(sized(before), sized(after))).map(({ message }) => message)).toEqual(messages);
 });

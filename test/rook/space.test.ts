@@ -120,7 +120,7 @@ test('each OSD is reserved on its own node, and mons only on schedulable ones', 
     [1, 2, 3, 4, 5].map((n) => [`north-${n}`, 2, 6]),
   );
   expect(quorums.map(({ members, nodes }) => [members, nodes.map(({ name }) => name)])).toEqual([
-    [3, ['north-1', 'north-4', 'north-5']],
+    [3, ['north-1', 'north-4', 'north-5', 'spare']],
   ]);
 });
 

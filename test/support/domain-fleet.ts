@@ -2,7 +2,7 @@ import type { Fleet } from 'sitewright';
 import { image } from './fleet.js';
 import { tamperedLanguage, type Tamper } from './full-fleet.js';
 
-/** Two domains that no mesh joins, with a feature branch and a pinned app. It compiles without a diagnostic. */
+/** Two domains that no mesh joins, with a feature branch, a pinned app and a sandbox. It compiles without a diagnostic. */
 export function domainFleet(tamper?: Tamper): Fleet {
   const { api, method } = tamperedLanguage(tamper);
   const { allow, app, cluster, domain, environment, expose, loadBalancer, namespace, owner } = api;
@@ -10,10 +10,19 @@ export function domainFleet(tamper?: Tamper): Fleet {
   const lab = cluster({ name: 'lab', kubernetes });
   const live = cluster({ name: 'live', kubernetes, egressCidr: '203.0.113.0/28' });
   const far = cluster({ name: 'far', kubernetes });
-  const old = cluster({ name: 'old', kubernetes });
+  const old = cluster({ name: 'old', kubernetes, hold: 'Old API' });
   const dev = environment({ name: 'dev', class: 'non-production', expires: '2099-01-01' });
   const prod = environment({ name: 'prod', class: 'production', suffix: '' });
   const team = owner({ name: 'team' });
+  const all = api.nodePool({ name: 'all', role: 'control-plane', schedulable: true, count: 1, cpu: 8, memory: '32Gi' });
+  const play = cluster({
+    name: 'play',
+    kubernetes,
+    class: 'sandbox',
+    owner: team,
+    expires: '2099-01-01',
+    nodes: [all],
+  });
   const branch = { name: 'feature/a', namespaces: ['cart'], images: { 'cart/front': image }, expires: '2099-01-01' };
   const sales = domain({
     name: 'sales',
@@ -50,7 +59,7 @@ export function domainFleet(tamper?: Tamper): Fleet {
   return api.fleet({
     name: 'domains',
     include: [
-      [ledger, front, batch],
+      [ledger, front, batch, play],
       expose({ to: ledger, from: [front], via, host: 'ledger.{environment}.example' }),
       allow({ from: method(ledger, 'in', dev), to: cart, ports: [8080] }),
     ],

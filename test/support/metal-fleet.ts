@@ -52,6 +52,14 @@ export function metalFleet(tamper?: Tamper): Fleet {
         ],
       }),
     );
+    const spare = api.nodePool({
+      name: 'spare',
+      count: 4,
+      cpu: 8,
+      memory: '32Gi',
+      rack: 'r4',
+      labels: { tier: 'small' },
+    });
     const storage = rook({
       version: '1.20.6',
       ceph: '20.2.4',
@@ -79,7 +87,8 @@ export function metalFleet(tamper?: Tamper): Fleet {
       site: site({ name }),
       kubernetes: '1.34.3',
       ...ranges,
-      nodes,
+      class: 'production',
+      nodes: [...nodes, spare],
       storage,
     });
   });

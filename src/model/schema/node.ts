@@ -70,5 +70,6 @@ export const nodePoolShape: Shape<NodePoolProps> = {
   schedulable: nodeShape.schedulable,
   labels: nodeShape.labels,
   site: nodeShape.site,
+  rack: nodeShape.rack,
   waive: is.waive,
 };

@@ -14,7 +14,7 @@ function poolRow(pool: PoolFigures): Row {
 export function nodeLines(figures: NodeFigures | null): string[] {
   if (!figures) {
     return wrapped(
-      'None are listed. Add nodes: [node({ … })] to the cluster to see what it holds and what it survives.',
+      'None are listed. Give the cluster nodes, from node() or nodePool(), to see what it holds and what it survives.',
     );
   }
   const { pools = [] } = figures;
