@@ -44,7 +44,7 @@ const importDirections = Object.entries(mayImport).map(([folder, allowed]) => {
 });
 
 export default defineConfig(
-  { ignores: ['lib/', 'coverage/', '.cdk8s/', '.ci/tools/'] },
+  { ignores: ['lib/', 'coverage/', '.cdk8s/', '.ci/tools/', 'examples/estate/dist/'] },
   js.configs.recommended,
   tseslint.configs.recommended,
   {

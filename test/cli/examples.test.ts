@@ -1,12 +1,17 @@
 import fs from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from '@jest/globals';
+import { committedExamples } from '../integration/harness/committed-trees.js';
 import { projectWith, ROOT } from './project.js';
 
-const examples = fs.readdirSync(join(ROOT, 'examples'));
+const examples = committedExamples(ROOT);
 
 test('there is an example for each way to join sites', () => {
   expect(examples).toEqual(expect.arrayContaining(['independent-sites', 'mcs', 'submariner']));
+});
+
+test('only the estate, which test/integration compiles, has no committed tree', () => {
+  expect(fs.readdirSync(join(ROOT, 'examples')).filter((name) => !examples.includes(name))).toEqual(['estate']);
 });
 
 test.each(examples)('the committed tree of examples/%s is what its source gives', (name) => {

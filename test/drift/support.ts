@@ -10,9 +10,10 @@ import { differencesAsText, isDeclared } from '../../src/render/drift.js';
 import { FACTS_FILE } from '../../src/tree/facts.js';
 import { asWritten } from '../../src/tree/records.js';
 import { ROOT } from '../cli/project.js';
+import { committedExamples } from '../integration/harness/committed-trees.js';
 import { TODAY, type Json } from '../support/compile.js';
 
-const examples = fs.readdirSync(join(ROOT, 'examples')).map((name) => `examples/${name}/dist`);
+const examples = committedExamples(ROOT).map((name) => `examples/${name}/dist`);
 export const COMMITTED = ['dist', ...examples].filter((path) => fs.existsSync(join(ROOT, path)));
 
 export function yaml(...documents: readonly unknown[]): string {

@@ -21,11 +21,14 @@ test('there are committed trees to judge, and Cilium values among them', () => {
   );
 });
 
-test('an example joins by existing', () => {
+test('an example joins by existing, unless git ignores its tree', () => {
   const project = scratch({
     'dist/.sitewright/files': '',
     'dist/paris/flux/a.yaml': '',
     'examples/README.md': '',
+    'examples/large/.gitignore': '/dist/\n',
+    'examples/large/dist/nice/flux/a.yaml': '',
+    'examples/storage/.gitignore': '/notes/\n',
     'examples/storage/dist/lyon/flux/a.yaml': '',
     'examples/unbuilt/sites/index.ts': '',
   });

@@ -1,4 +1,4 @@
-import { existsSync, readdirSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 
 export interface CommittedCluster {
@@ -15,9 +15,19 @@ function foldersIn(folder: string): string[] {
   return entries.flatMap((entry) => (entry.isDirectory() && !entry.name.startsWith('.') ? [entry.name] : [])).sort();
 }
 
+function ignoresItsTree(example: string): boolean {
+  const file = join(example, '.gitignore');
+  return existsSync(file) && /^\/dist\/$/m.test(readFileSync(file, 'utf8'));
+}
+
+/** All but those whose own `.gitignore` has the line `/dist/`, where a tree is only what somebody last compiled. */
+export function committedExamples(project: string): string[] {
+  return foldersIn(join(project, 'examples')).filter((name) => !ignoresItsTree(join(project, 'examples', name)));
+}
+
 /** Every cluster of `dist` and of each example's `dist`. No list is kept, so a new example cannot be forgotten. */
 export function committedClusters(project: string): CommittedCluster[] {
-  const roots = ['', ...foldersIn(join(project, 'examples')).map((example) => `examples/${example}/`)];
+  const roots = ['', ...committedExamples(project).map((example) => `examples/${example}/`)];
   return roots.flatMap((root) =>
     foldersIn(join(project, root, 'dist')).map((cluster) => ({
       name: `${root}dist/${cluster}`,
