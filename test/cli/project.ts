@@ -55,6 +55,8 @@ export function environment(extra: NodeJS.ProcessEnv = {}): NodeJS.ProcessEnv {
 /** A folder outside the checkout, with no package.json and no node_modules unless `files` has them. */
 export class Project {
   readonly root: string;
+  /** For each command, in milliseconds. It only turns a hang into a failure. */
+  timeout = 100_000;
 
   constructor(files: Readonly<Record<string, string>> = {}, folder: string = 'project') {
     this.root = join(fs.mkdtempSync(join(scratch, 'case-')), folder);
@@ -80,8 +82,7 @@ export class Project {
   }
 
   node(args: readonly string[], env?: NodeJS.ProcessEnv): Result {
-    // The limit only turns a hang into a failure.
-    const limits = { timeout: 100_000, maxBuffer: 1 << 28 };
+    const limits = { timeout: this.timeout, maxBuffer: 1 << 28 };
     const options = { cwd: this.root, env: environment(env), encoding: 'utf8', ...limits } as const;
     const { status, stdout, stderr } = spawnSync(process.execPath, args, options);
     return { status, stdout, stderr };
