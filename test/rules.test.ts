@@ -26,15 +26,19 @@ function withWaiver(example: SourceExample, code: string, { file: path, line, co
   const file = ts.createSourceFile(SOURCE_FILE, source, ts.ScriptTarget.Latest, true);
   const name = basename(path);
   const offset = name === SOURCE_FILE ? file.getPositionOfLineAndCharacter(line - 1, column - 1) : source.indexOf(name);
-  let brace = 0;
+  let declared: ts.ObjectLiteralExpression | undefined;
   const visit = (node: ts.Node): void => {
     if (offset < node.getStart() || offset >= node.getEnd()) return;
     const [props] = ts.isCallExpression(node) ? node.arguments : [];
-    if (props && ts.isObjectLiteralExpression(props)) brace = props.getStart() + 1;
+    if (props && ts.isObjectLiteralExpression(props)) declared = props;
     node.forEachChild(visit);
   };
   file.forEachChild(visit);
-  return { ...example, source: `${source.slice(0, brace)} waive: { '${code}': 'Known' },${source.slice(brace)}` };
+  // A second `waive` would lose to the one that the example already has.
+  const waivers = declared!.properties.filter(ts.isPropertyAssignment).find((each) => each.name.getText() === 'waive');
+  const brace = (waivers?.initializer ?? declared!).getStart() + 1;
+  const added = waivers ? `'${code}': 'Known'` : `waive: { '${code}': 'Known' }`;
+  return { ...example, source: `${source.slice(0, brace)} ${added},${source.slice(brace)}` };
 }
 
 describe.each(shown)('$code', ({ code, severity, waivable, example }) => {

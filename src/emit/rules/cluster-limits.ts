@@ -23,10 +23,12 @@ function overLimit(what: keyof Population, { cluster, population }: Populated, f
   return [{ at: cluster, prop: ['name'], message, hint: `${SPLIT_IT}, or ${fix}.` }];
 }
 
-const EXAMPLE_REPLICAS = `app({ name: 'web', namespace: namespace({ name: 'blog', clusters: [plain] }), image, replicas: 160000 })`;
+const EXAMPLE_REPLICAS = `const lab = cluster({ name: 'lab', kubernetes: '1.34.3' })
+app({ name: 'web', namespace: namespace({ name: 'blog', clusters: [lab] }), image, replicas: 160000 })`;
 
-const EXAMPLE_SIDECARS = `const containers = ['web', 'proxy', 'logs'].map((name) => ({ name, image }))
-namespace({ name: 'blog', clusters: [plain], podSecurity: { enforce: 'baseline' }, constructs: (scope) =>
+const EXAMPLE_SIDECARS = `const lab = cluster({ name: 'lab', kubernetes: '1.34.3' })
+const containers = ['web', 'proxy', 'logs'].map((name) => ({ name, image }))
+namespace({ name: 'blog', clusters: [lab], podSecurity: { enforce: 'baseline' }, constructs: (scope) =>
   new ApiObject(scope, 'web', { apiVersion: 'apps/v1', kind: 'Deployment', metadata: { name: 'web' }, spec: {
     replicas: 120000, selector: { matchLabels: { app: 'web' } },
     template: { metadata: { labels: { app: 'web' } }, spec: { containers } } } }) })`;
