@@ -49,8 +49,8 @@ describeWithJudges('a fleet with every feature, on a real API server', CLUSTER_J
     alpha: [...shop, ...stock, catalogue, exporter, 'CronJob shop/auditor', 'Deployment legacy/wiki'],
     beta: [...shop, catalogue],
     gamma: ['Deployment borrowed/kiosk'],
-    delta: [exporter],
-    plain: [...shop, ...stock],
+    delta: [exporter, 'Deployment quotes-staging/pricer'],
+    plain: [...shop, ...stock, 'Deployment quotes-dev/mock', 'Deployment quotes-dev/pricer'],
   };
 
   test.each(Object.entries(workloads))('%s is applied whole, and every Pod is admitted', async (cluster, expected) => {

@@ -1,6 +1,7 @@
 import { fleet } from 'sitewright';
 import * as clusters from './clusters.js';
 import * as constructs from './constructs.js';
+import * as domains from './domains.js';
 import * as flows from './flows.js';
 import { wikiIn } from './manifests.js';
 import * as workloads from './workloads.js';
@@ -9,7 +10,7 @@ import * as workloads from './workloads.js';
 export function everyFeature(folder: string, path: string) {
   return fleet({
     name: 'features',
-    include: [clusters, constructs, flows, workloads, wikiIn(folder)],
+    include: [clusters, constructs, domains, flows, workloads, wikiIn(folder)],
     flux: {
       path,
       source: { kind: 'OCIRepository', name: 'fleet', namespace: 'flux-system' },
