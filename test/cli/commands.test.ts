@@ -65,8 +65,9 @@ test('expiry is an error in check, which writes nothing, and a warning in synth'
 });
 
 describe('output', () => {
+  // Each app has its own namespace, since one that held them all would rightly be called slow to build.
   const MANY = `${PRELUDE}const apps = Array.from({ length: 1500 }, (_, n) =>
-  app({ name: 'web-' + n, namespace: shop, image: 'registry.example/web:1.0.0', ['typo' + n]: 1 }));
+  app({ name: 'web', namespace: namespace({ name: 'shop-' + n, clusters: [paris] }), image: 'registry.example/web:1.0.0', ['typo' + n]: 1 }));
 export default fleet({ name: 'demo', include: apps });`;
 
   test('JSON points at the call, whatever the source prints or leaves running', () => {
