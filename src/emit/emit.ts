@@ -9,6 +9,7 @@ import { entriesOf, type Layer, type LayerFile } from './layer.js';
 import { dependencyNames, namespaceLayer, type Emitting } from './namespace-layer.js';
 import { networkPolicyDialect, notExpressible, widerThanDeclared } from './policy/network-policy.js';
 import type { Emitted } from './rules/emitted.js';
+import { checkObjectsStayHome, objectOutsideEnvironment } from './rules/environments.js';
 import { checkExports, exportConflict, invalidExport } from './rules/exports.js';
 import { checkKustomizationSizes, kustomizationSizeChecks } from './rules/kustomization-size.js';
 import { checkNodeLoad, nodeLoadRules } from './rules/node-load.js';
@@ -49,6 +50,7 @@ export const emitRules: readonly Rule[] = [
   invalidManifest,
   manifestNotFound,
   notExpressible,
+  objectOutsideEnvironment,
   unsupportedText,
   widerThanDeclared,
 ];
@@ -110,6 +112,7 @@ export function emit(plan: Plan, expansions: readonly Expansion[], report: Repor
     const output = { plan, cluster, placements, entries, incompleteApps: manifests.incomplete };
     runChecks(checks, output, report);
     checkSystemNamespaces(output, report);
+    checkObjectsStayHome(output, layers, report);
     checkPodLabels(output, report);
     checkCopiedServices(output, report);
     checkText(output, report);

@@ -73,7 +73,7 @@ export interface EnvironmentOverride<PortName extends string> extends OverrideSe
 export type Override<PortName extends string = string> = ClusterOverride<PortName> | EnvironmentOverride<PortName>;
 
 export interface PinnedProps {
-  /** The environment in which the app runs elsewhere. */
+  /** The environment in which the app runs elsewhere, with its feature branches. */
   readonly environment: Environment | string;
   /** Where it runs there, in place of its domain's clusters. Its namespace follows it, and no other app does. */
   readonly clusters: readonly (Cluster | string)[];

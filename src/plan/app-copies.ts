@@ -1,10 +1,10 @@
 import type { Report } from '../diagnostics/rule.js';
-import { quote } from '../diagnostics/wording.js';
+import { listOf, quote } from '../diagnostics/wording.js';
 import type { AppProps, Override } from '../model/app.js';
 import { invalidProp, type Declared } from '../model/read.js';
 import { valueAt } from '../util/records.js';
 import { environmentsAmong, isAmong } from './environments.js';
-import { narrow, spreadOf, type Names, type Sited } from './narrowing.js';
+import { narrow, notInCluster, spreadOf, type Names, type Sited } from './narrowing.js';
 import { checkClashes, RANK } from './overrides.js';
 import { nameOf } from './registry.js';
 import type { App, Cluster, Environment, Namespace, Place, PlacedOverride } from './types.js';
@@ -14,13 +14,14 @@ export type AppCopy = Pick<App, 'namespace' | 'clusters' | 'incomplete' | 'overr
 
 type Lookup = Pick<Names, 'clusters' | 'environments'> & { readonly report: Report };
 type Placed = Omit<AppCopy, 'overrides'>;
+type Pins = ReadonlyMap<Environment, readonly Cluster[]>;
 
 function sitedApp(declared: Declared<AppProps>, copies: readonly Placed[]): Sited[] {
   return copies.map((copy) => ({ ...copy, handle: declared.handle, id: `${copy.namespace.name}/${nameOf(declared)}` }));
 }
 
 /** By environment. The clusters were looked up for the namespace already, which is why it has them. */
-function pinsOf(at: Declared<AppProps>, homes: readonly Namespace[], lookup: Lookup): Map<Environment, Cluster[]> {
+function pinsOf(at: Declared<AppProps>, homes: readonly Namespace[], lookup: Lookup): Pins {
   const pins = new Map<Environment, Cluster[]>();
   const spread = spreadOf(
     sitedApp(
@@ -42,6 +43,21 @@ function pinsOf(at: Declared<AppProps>, homes: readonly Namespace[], lookup: Loo
   return pins;
 }
 
+/** A feature branch follows its base, unless it has a pin of its own. */
+function pinIn(environment: Environment | undefined, pins: Pins | undefined): readonly Cluster[] | undefined {
+  return environment && (pins?.get(environment) ?? (environment.base && pins?.get(environment.base)));
+}
+
+/** An app whose `clusters` leave out an environment that it names would be missing there unnoticed. */
+function reportLeftOut(at: Declared<AppProps>, { environment, usualClusters }: Namespace, report: Report): void {
+  report(notInCluster, {
+    at,
+    prop: ['clusters'],
+    message: `The app ${quote(nameOf(at))} names the environment ${quote(environment?.name)}, but none of that one's clusters.`,
+    hint: `Add one of: ${listOf(usualClusters.map(({ name }) => name))}. Or take it out of environments.`,
+  });
+}
+
 function placesOf(at: Declared<AppProps>, namespaces: readonly Namespace[], lookup: Lookup): Placed[] {
   const { props, faulty } = at;
   const wanted =
@@ -57,12 +73,18 @@ function placesOf(at: Declared<AppProps>, namespaces: readonly Namespace[], look
   const placed = homes.map((namespace) => ({
     namespace,
     clusters:
-      (namespace.environment && pins?.get(namespace.environment)) ??
+      pinIn(namespace.environment, pins) ??
       only?.clusters.filter((cluster) => namespace.usualClusters.includes(cluster)) ??
       namespace.usualClusters,
     incomplete: incomplete || (!only && namespace.incomplete),
   }));
-  return placed.filter((copy) => copy.clusters.length > 0 || copy.incomplete);
+  const isLeftOut = ({ namespace, clusters, incomplete }: Placed): boolean =>
+    clusters.length === 0 && !incomplete && (wanted?.found.some((each) => each === namespace.environment) ?? false);
+  return placed.flatMap((copy) => {
+    if (!isLeftOut(copy)) return copy.clusters.length > 0 || copy.incomplete ? [copy] : [];
+    reportLeftOut(at, copy.namespace, lookup.report);
+    return [{ ...copy, incomplete: true }];
+  });
 }
 
 interface Reach {

@@ -33,22 +33,37 @@ function pinnedClusters(copy: Declared<unknown>, name: string, environment: Envi
   const own = copying.pinnedApps.filter(({ props }) =>
     [copy.handle, nameOf(copy), name].includes(props.namespace ?? ''),
   );
-  return own.flatMap((at) =>
-    (at.props.pinned ?? []).flatMap((pin, index) =>
-      pin.environment === environment.handle || pin.environment === environment.name
-        ? clusterNames.findAll(pin.clusters, { at, prop: ['pinned', index, 'clusters'] }).found
-        : [],
-    ),
-  );
+  return own.flatMap((at) => {
+    const pins = at.props.pinned ?? [];
+    const indexFor = (wanted: Environment | undefined): number =>
+      pins.findIndex((pin) => pin.environment === wanted?.handle || pin.environment === wanted?.name);
+    const index = [environment, environment.base].map(indexFor).find((each) => each >= 0);
+    if (index === undefined) return [];
+    return clusterNames.findAll(pins[index]?.clusters ?? [], { at, prop: ['pinned', index, 'clusters'] }).found;
+  });
 }
 
-function checkLength(declared: Declared<NamespaceProps>, name: string, stage: Stage, report: Report): void {
-  if (name.length <= LONGEST_NAMESPACE || declared.faulty.has('name')) return;
+/** Every cluster has these, so a copy of that name would hand Kubernetes' or Flux's own to the domain's owner. */
+const RESERVED: readonly string[] = ['default', 'flux-system', 'kube-node-lease', 'kube-public', 'kube-system'];
+
+/** False for a name that the copy must not take. */
+function checkName(declared: Declared<NamespaceProps>, name: string, stage: Stage, report: Report): boolean {
+  if (declared.faulty.has('name')) return true;
+  const place = stage.branch ? { ...stage.place, other: declared } : { at: declared, prop: ['name'] };
+  if (name.length > LONGEST_NAMESPACE) {
+    report(invalidProp, {
+      ...place,
+      message: `The namespace ${quote(name)} has ${name.length} characters, and Flux leaves room for ${LONGEST_NAMESPACE}.`,
+      hint: stage.branch ? 'Give the branch a shorter name.' : "Shorten its name, or its environment's suffix.",
+    });
+  }
+  if (name === nameOf(declared) || !RESERVED.includes(name)) return true;
   report(invalidProp, {
-    ...(stage.branch ? { ...stage.place, other: declared } : { at: declared, prop: ['name'] }),
-    message: `The namespace ${quote(name)} has ${name.length} characters, and Flux leaves room for ${LONGEST_NAMESPACE}.`,
-    hint: stage.branch ? 'Give the branch a shorter name.' : "Shorten its name, or its environment's suffix.",
+    ...place,
+    message: `In ${quote(stage.environment.name)}, the namespace ${quote(nameOf(declared))} would be ${quote(name)}, which is the cluster's own.`,
+    hint: stage.branch ? 'Rename the branch, or take it off the list.' : "Change its name, or its environment's suffix.",
   });
+  return false;
 }
 
 /** One for each environment of the domain that has the namespace. */
@@ -72,10 +87,10 @@ export function copiesIn(domain: Domain, declared: Declared<NamespaceProps>, cop
     return { override, index, named: environmentsAmong(own, override.environments, place, lookup).found };
   });
 
-  return stages.map((stage) => {
+  const allowed = stages.filter((stage) => checkName(declared, declaredName + stage.environment.suffix, stage, report));
+  return allowed.map((stage) => {
     const { environment, clusters } = stage;
     const name = declaredName + environment.suffix;
-    checkLength(declared, name, stage, report);
     const holding = overrides
       .filter(({ named }) => isAmong(environment, named))
       .map((each) => ({ ...each, rank: each.named.includes(environment) ? RANK.environment : RANK.baseOfBranch }))

@@ -4,6 +4,8 @@ import type { DefaultDenyProps } from '../model/common.js';
 import { clashes, merge } from '../model/merge.js';
 import { formatPath } from '../model/read.js';
 import { pairs } from '../util/collections.js';
+import { valueAt } from '../util/records.js';
+import type { Namespace } from './types.js';
 
 // How an override is laid on an app's or a namespace's own props.
 
@@ -75,4 +77,16 @@ export function checkClashes<Each extends Ranked>(
       report(overrideConflict, { at, prop, message, hint: `Take the ${shared[0]} out of one of them.` });
     }
   }
+}
+
+/** Where the value that a namespace has at `path` was written: in its own props, or in one of its overrides. */
+export function settingAt({ props, environment }: Namespace, ...path: PropPath): PropPath {
+  const indexFor = (name: string | undefined): number =>
+    (props.overrides ?? []).findLastIndex(
+      (override) =>
+        valueAt(override, ...path) !== undefined &&
+        override.environments.some((each) => (typeof each === 'string' ? each : each.name) === name),
+    );
+  const index = [environment?.name, environment?.base?.name].map(indexFor).find((each) => each >= 0);
+  return index === undefined ? path : ['overrides', index, ...path];
 }

@@ -18,13 +18,13 @@ interface Found {
 function foundAs(diagnostic: Diagnostic, copies: ReadonlyMap<string, Namespace>): Found {
   const named = (diagnostic.message.match(NAME) ?? []).flatMap((word) => copies.get(word) ?? []);
   const environment = named[0]?.environment;
-  if (!environment || !named.every((copy) => copy.environment && isAmong(environment, [copy.environment]))) {
-    return { diagnostic, identity: identityOf(diagnostic) };
-  }
-  const clusters = new Set(named.flatMap((copy) => copy.clusters.map(({ name }) => name)));
+  if (!environment) return { diagnostic, identity: identityOf(diagnostic) };
+  // A copy in another environment keeps its name, so that only findings about that same one count as repeats.
+  const own = named.filter((copy) => copy.environment && isAmong(environment, [copy.environment]));
+  const clusters = new Set(own.flatMap((copy) => copy.clusters.map(({ name }) => name)));
   const message = diagnostic.message.replace(IN_CLUSTERS, '').replace(NAME, (word) => {
     const copy = copies.get(word);
-    return copy ? nameOf(copy) : clusters.has(word) ? '' : word;
+    return copy && own.includes(copy) ? nameOf(copy) : clusters.has(word) ? '' : word;
   });
   return { diagnostic, environment, identity: identityOf({ ...diagnostic, message }) };
 }

@@ -248,6 +248,14 @@ describe('a pinned app', () => {
     expect(runs(output, 'test1')).toContain('cart-dev/legacy');
   });
 
+  test('takes the feature branches of that environment with it', () => {
+    const home = namespace({ name: 'cart', domain: salesWith({ branches: { basedOn: dev, list: ['x'] } }) });
+    const pinned = [{ environment: dev, clusters: [old], reason: 'Uses a removed API' }];
+    const output = build(app({ name: 'legacy', namespace: home, image, pinned }));
+    expect(runs(output, 'old')).toEqual(['cart-dev/legacy', 'cart-x/legacy']);
+    expect(runs(output, 'test1')).toEqual(['cart-staging/legacy']);
+  });
+
   test('can keep an older image there, beside the new one', () => {
     const pinned = [{ environment: 'prod', clusters: ['live1', old], reason: 'Old clients' }];
     const overrides = [{ clusters: [old], reason: 'Old clients', image: 'registry.example/web:0.9' }];

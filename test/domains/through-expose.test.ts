@@ -1,7 +1,7 @@
 import { expect, test } from '@jest/globals';
 import { app, cilium, domain, expose, gateway, ingress, loadBalancer, namespace, text } from 'sitewright';
 import type { ExposeProps } from 'sitewright';
-import { build, type Output } from '../support/compile.js';
+import { build, codesOf, type Output } from '../support/compile.js';
 import { books, cart, clusterNumber, dev, flowsOf, image, live1, live2, prod, sales, team, test1 } from './support.js';
 
 const ports = { http: { port: 80, targetPort: 8080 } };
@@ -130,4 +130,35 @@ test("an Ingress is dialled at its controller's load balancer", async () => {
     'live1/home/caller -> cidr:192.0.2.9/32 TCP/80',
     'live2/far/proxy -> live2/far/api TCP/8080',
   ]);
+});
+
+test('a Gateway that serves production too lets non-production into it, unless each environment has its own', () => {
+  const [near, far] = [withCilium(7, 'near'), withCilium(8, 'far')].map((home) =>
+    namespace({
+      name: home.name,
+      domain: domain({ name: home.name, owner: team, environments: [dev.in(home), prod.in(home)] }),
+    }),
+  );
+  const api = app({ name: 'api', namespace: far, image, ports });
+  const caller = app({ name: 'caller', namespace: near, image, calls: [api] });
+  const codesVia = (home: typeof far) => {
+    const edge = gateway({ name: 'edge', namespace: home });
+    return codesOf(api, caller, expose({ to: api, from: caller, via: edge, host: 'api.{environment}.example' }));
+  };
+  expect(codesVia(namespace({ name: 'edge', clusters: ['far'] })).sort()).toEqual([
+    'crosses-into-production',
+    'entrance-shared',
+  ]);
+  expect(codesVia(far)).toEqual([]);
+});
+
+test('an address that many branches ask for is one error for each, not for each pair', () => {
+  const branches = { basedOn: dev, list: ['a', 'b', 'c', 'd'] };
+  const home = namespace({
+    name: 'home',
+    domain: domain({ name: 'home', owner: team, environments: [dev.in(test1)], branches }),
+  });
+  const api = app({ name: 'api', namespace: home, image, ports });
+  const codes = codesOf(api, expose({ to: api, from: live1, via: loadBalancer({ address: '192.0.2.9' }) }));
+  expect(codes).toEqual(Array(4).fill('duplicate-address'));
 });

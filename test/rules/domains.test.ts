@@ -60,6 +60,44 @@ ruleCases('crosses-into-production', [
     'call the app "books-prod/ledger" in production',
     'from',
   ],
+  [
+    sales('environments: [dev.in(live), prod.in(live)]', `defaultDeny: false«→, overrides: [{ environments: [dev], defaultDeny: { egress: true } }]»`),
+    '"cart-prod" in production leaves ingress open, so "cart-dev" in non-production',
+    'defaultDeny',
+  ],
+  [
+    sales('environments: [dev.in(west), prod.in(east)]', `defaultDeny: false«→, waive: { 'crosses-into-production': 'Being brought under policy' }»`),
+    'Deny one of the two directions',
+    'defaultDeny',
+  ],
+  [
+    sales('environments: [dev.in(live), prod.in(live)]', `overrides: [{ environments: [dev], defaultDeny: «false→true» }]`) +
+      LEDGER +
+      web(`environments: [prod], calls: [ledger.port('http')]`) +
+      published('from: web'),
+    'also lets in the namespace "cart-dev" in non-production, which leaves egress open',
+    'from',
+  ],
+  [
+    sales(
+      `environments: [dev.in(numbered(15, 'a', { egressCidr: '203.0.113.«1→2»/32' })), prod.in(numbered(16, 'b', { egressCidr: '203.0.113.1/32' }))]`,
+    ) +
+      LEDGER +
+      web(`environments: [prod], calls: [ledger.port('http')]`) +
+      published('from: web') +
+      `allow({ from: cart.in(dev), to: world(8080) })`,
+    'also lets in the namespace "cart-dev" of "a" in non-production',
+    'from',
+  ],
+  [
+    sales(`environments: [dev.in(numbered(15, 'c', { apiEndpoint: '172.16.15.1:6443', cni: cilium({ version: '1.19.6' }) })), prod.in('c')]`) +
+      LEDGER +
+      web(`environments: [prod], calls: [ledger.port('http')]`) +
+      published(`from: web, host: 'ledger.{environment}.example'`) +
+      `allow({ from: cart.in(dev), to: fqdn('ledger.«prod→dev».example', 8080) })`,
+    'in non-production, which has a flow that covers its address',
+    'from',
+  ],
 ]);
 
 ruleCases('production-calls-non-production', [
@@ -75,6 +113,22 @@ ruleCases('production-on-wrong-cluster', [
     '"prod" is put on "old", whose class is "non-production"',
     'pinned',
   ],
+]);
+
+ruleCases('expired', [
+  [branches(`{ name: 'feature/a', expires: '«2020→2099»-01-31' }`), 'The branch "feature/a" expired on 2020-01-31', 'expires'],
+]);
+
+ruleCases('not-in-cluster', [
+  [sales() + web('environments: [dev, prod], clusters: [lab«→, live»]'), 'names the environment "prod", but none of', 'clusters'],
+]);
+
+const objectIn = (name: string) =>
+  `environments: [dev], constructs: (scope) => void new ApiObject(scope, 'c', { apiVersion: 'v1', kind: 'ConfigMap', metadata: { name: 'c', namespace: '${name}' } })`;
+
+ruleCases('object-outside-environment', [
+  [oneCluster + web(objectIn('cart-«prod→dev»')), 'names a namespace that belongs to "prod"', 'constructs'],
+  [sales() + web(objectIn('«cart→kube-system»')), "lacks its environment's suffix", 'constructs'],
 ]);
 
 ruleCases('not-in-environment', [
@@ -113,6 +167,11 @@ ruleCases('not-in-environment', [
 ]);
 
 ruleCases('unreachable-target', [
+  [
+    sales() + db() + web('calls: [db«.in(prod)→»]'),
+    "The same holds in staging. Call the copy in the caller's own environment",
+    'in',
+  ],
   [CALLER + `«→${published()}»`, 'a call goes through an expose() of the app', 'port'],
   [
     CALLER + `app({ name: 'other', namespace: cart, image })\n` + published(`from: 'cart/«other→web»'`),
@@ -138,6 +197,14 @@ ruleCases('duplicate-address', [
       `expose({ to: db.in(lab), from: cidr('203.0.113.0/24'), via: loadBalancer({ address: «'192.0.2.101'→{ dev: '192.0.2.101' }» }) })`,
     'Give each environment its own',
     'address',
+  ],
+]);
+
+ruleCases('duplicate-object', [
+  [
+    sales('', `«→environments: [dev], »constructs: (scope) => void new ApiObject(scope, 'r', { apiVersion: 'rbac.authorization.k8s.io/v1', kind: 'ClusterRole', metadata: { name: 'r' } })`),
+    'It is written for each environment',
+    'constructs',
   ],
 ]);
 
@@ -207,6 +274,11 @@ ruleCases('duplicate-name', [
     '"cart-dev" is declared twice in the cluster "lab"',
     'name',
   ],
+  [
+    branches(`'«a-dev→b»'`) + `namespace({ name: 'cart-a', domain: sales })`,
+    'It is the name of "cart" in "a-dev" and of "cart-a" in "dev"',
+    'name',
+  ],
   [sales() + web() + db(`name: '«web→db»'`), 'is declared twice. The same holds in prod and staging.', 'name'],
 ]);
 
@@ -226,6 +298,11 @@ ruleCases('invalid-prop', [
   [sales('', '«clusters: [lab]→»'), 'has both clusters and a domain', 'clusters'],
   [branches(`'a'`, '«prod→dev»'), 'Base them on a non-production environment', 'basedOn'],
   [branches(`'a«${'b'.repeat(60)}→»'`), 'Give the branch a shorter name', `'a${'b'.repeat(60)}'`],
+  [
+    branches(`'«system→systems»'`) + `namespace({ name: 'flux', domain: sales })`,
+    'the namespace "flux" would be "flux-system"',
+    `'system'`,
+  ],
   [sales('environments: [«dev→dev.in(lab)»]'), 'Write it like prod.in(east, west)', 'dev'],
   [sales() + web('environments: «undefined→[dev]»'), 'Look for a typo', 'environments'],
   [
@@ -258,5 +335,11 @@ ruleCases('missing-prop', [
 ]);
 
 ruleCases('ineffective-prop', [
+  [
+    sales('', 'overrides: [{ environments: [dev], defaultDeny: false }]') +
+      web('defaultDeny: true, overrides: [{ environments: [«prod→dev»], defaultDeny: false }]'),
+    'defaultDeny cannot open ingress and egress for "cart-prod/web"',
+    'defaultDeny',
+  ],
   [sales() + db() + `expose({ to: db, from: «cart→world()», via: loadBalancer() })`, 'a call is enough', 'from'],
 ]);

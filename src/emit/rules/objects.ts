@@ -14,6 +14,13 @@ function isExposed({ place }: Entry): boolean {
   return valueAt(place.at, 'handle', 'kind') === 'expose';
 }
 
+/** Whether one declaration brings both, in two environments. */
+function areCopies(first: Entry, again: Entry): boolean {
+  const environmentOf = ({ app, place }: Entry): unknown => app?.namespace.environment ?? valueAt(place.at, 'environment');
+  const handleOf = ({ app, place }: Entry): unknown => app?.handle ?? valueAt(place.at, 'handle');
+  return handleOf(first) === handleOf(again) && environmentOf(first) !== environmentOf(again);
+}
+
 function authorOf(entry: Entry): string {
   const { app, origin } = entry;
   if (isExposed(entry)) return `an expose() of ${quote(app?.id)}`;
@@ -55,7 +62,9 @@ app({ name: 'db-headless', namespace: shop, image, ports: { sql: 5432 } })`,
           ? 'Remove your Namespace object, or declare the namespace with create: false.'
           : pair.some(isExposed)
             ? 'Give the expose() a name of its own, or remove one of them.'
-            : 'Rename or remove one of them.',
+            : areCopies(first, again)
+              ? 'It is written for each environment. Put the environment in its name, or move it to a namespace in no domain.'
+              : 'Rename or remove one of them.',
       };
     }
   },

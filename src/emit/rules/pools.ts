@@ -93,6 +93,7 @@ function takenIn(output: Emitted): Taken[] {
 
 function checkDuplicates(taken: readonly Taken[], report: Report): void {
   for (const [address, same] of groupBy(taken, (each) => each.address?.address)) {
+    const reported = new Set<Taken>();
     for (const [first, again] of address === undefined ? [] : pairs(same)) {
       const isOneDeclaration = first.place.at === again.place.at && first.by === again.by;
       const isShared = first.sharingKey !== undefined && first.sharingKey === again.sharingKey;
@@ -100,7 +101,8 @@ function checkDuplicates(taken: readonly Taken[], report: Report): void {
         first.cluster === again.cluster
           ? isShared
           : (isOneDeclaration && first.isAnycast) || !(first.isExposed || again.isExposed);
-      if (isHarmless) continue;
+      if (isHarmless || reported.has(again)) continue;
+      reported.add(again);
       const of = ({ by, cluster }: Taken): string => `${by} in ${quote(cluster.name)}`;
       const perCluster = `Write address: { ${first.cluster.name}: '…', ${again.cluster.name}: '…' }, or anycast: '${address}' to announce it from each by BGP.`;
       const perEnvironment = "Give each environment its own, as in address: { dev: '…', prod: '…' }.";

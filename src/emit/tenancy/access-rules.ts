@@ -2,10 +2,10 @@ import type { Check } from '../../diagnostics/rule.js';
 import { quote, sentenceList } from '../../diagnostics/wording.js';
 import { ROLES } from '../../model/owner.js';
 import { enforcedLevel, isSystemNamespace } from '../../plan/namespaces.js';
+import { settingAt } from '../../plan/overrides.js';
 import type { Plan } from '../../plan/types.js';
 import { asList } from '../../util/collections.js';
 import { bindingsOf } from './objects.js';
-import { settingAt } from './tenants.js';
 
 const MEMBERS: readonly (readonly [group: RegExp, who: string])[] = [
   [/^system:authenticated(:|$)/, 'everyone who can sign in, and every pod with a token'],

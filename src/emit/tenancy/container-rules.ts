@@ -1,6 +1,7 @@
 import type { Finding, PropPath, Report, Rule } from '../../diagnostics/rule.js';
 import { quote, sentenceList } from '../../diagnostics/wording.js';
 import type { LimitRangeProps } from '../../model/owner.js';
+import { settingAt } from '../../plan/overrides.js';
 import { writtenAt } from '../../plan/rules/written-at.js';
 import type { Namespace } from '../../plan/types.js';
 import { pairs, sortedUnique } from '../../util/collections.js';
@@ -10,7 +11,7 @@ import { describeObject } from '../objects.js';
 import { labelOf } from '../pod-security/pod.js';
 import { amountOf, quantityOf } from './amounts.js';
 import type { Allotment, Bounds } from './limit-ranges.js';
-import { settingAt, type Tenant } from './tenants.js';
+import type { Tenant } from './tenants.js';
 
 export const inconsistentLimitRange: Rule = {
   code: 'inconsistent-limit-range',

@@ -1,6 +1,7 @@
 import type { Finding, Report, Rule } from '../../diagnostics/rule.js';
 import { countOf, quote, sentenceList } from '../../diagnostics/wording.js';
 import type { Labels } from '../../model/common.js';
+import { settingAt } from '../../plan/overrides.js';
 import { selectorIndex } from '../../plan/selectors.js';
 import { compareText, sortedUnique, sum } from '../../util/collections.js';
 import { isPlainRecord, valueAt } from '../../util/records.js';
@@ -9,7 +10,7 @@ import type { KubeObject } from '../objects.js';
 import { podTemplateOf } from '../pod-security/templates.js';
 import { amountOf, literalOf, quantityOf } from './amounts.js';
 import type { Ceiling } from './ceilings.js';
-import { hasKnownNodes, settingAt, type Tenant } from './tenants.js';
+import { hasKnownNodes, type Tenant } from './tenants.js';
 import { meterOf, type Meter } from './usage.js';
 
 export const quotaExceeded: Rule = {

@@ -1,5 +1,4 @@
-import type { PropPath } from '../../diagnostics/rule.js';
-import type { Cluster, Namespace, Placement } from '../../plan/types.js';
+import type { Cluster, Placement } from '../../plan/types.js';
 import { groupBy } from '../../util/collections.js';
 import { valueAt } from '../../util/records.js';
 import { defaultClassesIn } from '../claims.js';
@@ -74,16 +73,4 @@ export function tenantsIn({ cluster, placements, entries: all }: Emitted): Tenan
       defaultClass: another ? undefined : defaultClass?.object.metadata.name,
     };
   });
-}
-
-/** Where the value that a namespace has at `path` was written: in its own props, or in one of its overrides. */
-export function settingAt({ props, environment }: Namespace, ...path: PropPath): PropPath {
-  const indexFor = (name: string | undefined): number =>
-    (props.overrides ?? []).findLastIndex(
-      (override) =>
-        valueAt(override, ...path) !== undefined &&
-        override.environments.some((each) => (typeof each === 'string' ? each : each.name) === name),
-    );
-  const index = [environment?.name, environment?.base?.name].map(indexFor).find((each) => each >= 0);
-  return index === undefined ? path : ['overrides', index, ...path];
 }

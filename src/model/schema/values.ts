@@ -148,7 +148,7 @@ export const port = scalar(
 
 export function handleOrName(kind: string): Schema {
   return scalar(
-    `a ${kind} or its name`,
+    `${/^[aeiou]/.test(kind) ? 'an' : 'a'} ${kind} or its name`,
     z.custom((value) => typeof value === 'string' || isHandle(value, kind)),
     `Pass what ${kind}() returned, or its name.`,
   );

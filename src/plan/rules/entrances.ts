@@ -1,12 +1,14 @@
 import type { Check, Finding } from '../../diagnostics/rule.js';
 import { quote } from '../../diagnostics/wording.js';
+import { cidrsOf, overlaps } from '../../net/addresses.js';
 import { intersects, singlePort } from '../../net/ports.js';
 import { groupBy } from '../../util/collections.js';
 import { describePods } from '../apps.js';
-import { covers } from '../ends.js';
+import { covers, podsOf } from '../ends.js';
 import { dialledPort } from '../expose/entrances.js';
 import type { Exposure } from '../expose/types.js';
-import type { Cluster, Flow, Plan, Pods } from '../types.js';
+import type { Cluster, End, Flow, Plan, Pods } from '../types.js';
+import { sideOfPods } from './sides.js';
 
 /** Pods whose own policy does not keep them from an entrance: their egress is open, or a flow of theirs covers it. */
 interface Bystander {
@@ -16,7 +18,7 @@ interface Bystander {
 
 function bystandersByCluster({ placements, flows }: Plan): Map<Cluster, Bystander[]> {
   const open = placements
-    .filter(({ guest, denies, namespace }) => !guest && !denies.egress && namespace.create)
+    .filter(({ guest, denies, namespace }) => !guest && !denies.egress && (namespace.create || namespace.environment))
     .map(({ cluster, namespace }): Bystander => ({ pods: { type: 'pods', cluster, namespace } }));
   const leaving = flows.flatMap((flow): Bystander[] =>
     flow.from.type === 'pods' && flow.to.type !== 'pods' && !flow.through ? [{ pods: flow.from, flow }] : [],
@@ -24,62 +26,127 @@ function bystandersByCluster({ placements, flows }: Plan): Map<Cluster, Bystande
   return groupBy([...open, ...leaving], ({ pods }) => pods.cluster);
 }
 
+function leadsTo(end: End, { via, hosts }: Exposure): boolean {
+  const address = via.type === 'ingress' ? undefined : via.address;
+  if (end.type === 'fqdn') {
+    return hosts.some((name) => covers(end, { type: 'fqdn', name }) || covers({ type: 'fqdn', name }, end));
+  }
+  return address ? covers(end, { type: 'cidr', ranges: [address], except: [] }) : end.type === 'world';
+}
+
 function reaches({ flow }: Bystander, exposure: Exposure): boolean {
   if (!flow) return true;
-  const address = exposure.via.type === 'ingress' ? undefined : exposure.via.address;
-  const isCovered = address
-    ? covers(flow.to, { type: 'cidr', ranges: [address], except: [] })
-    : flow.to.type === 'world';
   return (
-    isCovered &&
+    leadsTo(flow.to, exposure) &&
     exposure.ports.some((port) => intersects(flow.ports, singlePort(port.protocol, dialledPort(exposure, port))))
   );
 }
 
-function* otherCallers(plan: Plan): Generator<Finding> {
+/** Clusters behind one NAT look alike to the target. */
+function lookalikesOf(cluster: Cluster, { clusters }: Plan): Cluster[] {
+  const own = cidrsOf(cluster.props.egressCidr);
+  const isAlike = ({ props }: Cluster): boolean =>
+    cidrsOf(props.egressCidr).some((range) => own.some((each) => overlaps(each, range)));
+  return own.length > 0 ? clusters.filter(isAlike) : [cluster];
+}
+
+/** Pods that get through to a published app although it does not admit them. */
+interface Leak extends Finding {
+  readonly isIntoProduction: boolean;
+}
+
+function isCrossing(pods: Pods, target: Exposure): boolean {
+  return sideOfPods(pods) === 'non-production' && sideOfPods(podsOf(target)) === 'production';
+}
+
+/** Of many that leak, one speaks for all. So that it hides no way into production, non-production comes first. */
+function nonProductionFirst<Each>(all: readonly Each[], podsOfEach: (each: Each) => Pods): Each[] {
+  const rank = (each: Each): number => Number(sideOfPods(podsOfEach(each)) !== 'non-production');
+  return all.toSorted((a, b) => rank(a) - rank(b));
+}
+
+function* otherCallers(plan: Plan): Generator<Leak> {
   const admitting = plan.exposures.filter(
     ({ callers, from }) => callers.length > 0 && from.every(({ type }) => type === 'cidr'),
   );
-  const bystanders = admitting.length > 0 ? bystandersByCluster(plan) : undefined;
+  if (admitting.length === 0) return;
+  const own = bystandersByCluster(plan);
+  const behindAddressesOf = (cluster: Cluster): Bystander[] =>
+    nonProductionFirst(lookalikesOf(cluster, plan).flatMap((each) => own.get(each) ?? []), ({ pods }) => pods);
+  const bystanders = new Map(plan.clusters.map((cluster) => [cluster, behindAddressesOf(cluster)]));
   for (const exposure of admitting) {
     const { declared, app, callers } = exposure;
     for (const cluster of new Set(callers.map((each) => each.cluster))) {
-      const other = bystanders
-        ?.get(cluster)
-        ?.find((each) => reaches(each, exposure) && !callers.some((caller) => covers(caller, each.pods)));
+      const other = bystanders.get(cluster)?.find(
+        (each) => reaches(each, exposure) && !callers.some((caller) => covers(caller, each.pods)),
+      );
       if (!other) continue;
+      const isIntoProduction = isCrossing(other.pods, exposure);
+      const home = other.pods.cluster;
+      const who = `${describePods(other.pods)}${home === cluster ? '' : ` of ${quote(home.name)}`}${isIntoProduction ? ' in non-production' : ''}`;
       const because = other.flow ? 'has a flow that covers its address' : 'leaves egress open';
+      const otherwise =
+        home !== cluster
+          ? 'give the clusters an egressCidr each'
+          : isIntoProduction
+            ? 'waive this rule here with the reason'
+            : 'name the whole cluster in from';
       yield {
         at: declared,
         prop: ['from'],
         other: other.flow?.place.at ?? other.pods.namespace,
-        message: `${quote(app.id)} knows its callers in ${quote(cluster.name)} only by that cluster's addresses, so it also lets in ${describePods(other.pods)}, which ${because}.`,
-        hint: `${other.flow ? 'Narrow that flow' : 'Deny egress there'}, or name the whole cluster in from.`,
+        message: `${quote(app.id)} knows its callers in ${quote(cluster.name)} only by that cluster's addresses, so it also lets in ${who}, which ${because}.`,
+        hint: `${other.flow ? 'Narrow that flow' : 'Deny egress there'}, or ${otherwise}.`,
+        isIntoProduction,
       };
     }
   }
 }
 
 /** A rule for an address cannot tell the hosts behind it apart. */
-function* otherTargets({ exposures, flows }: Plan): Generator<Finding> {
+function* otherTargets({ exposures, flows }: Plan): Generator<Leak> {
   const entranceOf = ({ via, cluster }: Exposure): unknown =>
     via.type === 'ingress' ? `${cluster.name} ${via.controller.id}` : via;
   const behind = groupBy(exposures, entranceOf);
-  for (const [through, own] of groupBy(flows, (flow) => flow.through)) {
-    const callers = own.flatMap(({ from }) => (from.type === 'pods' ? [from] : []));
+  const entering = flows.filter(({ through }) => through);
+  for (const [through, own] of groupBy(entering, (flow) => flow.through)) {
+    const callers = nonProductionFirst(own.flatMap(({ from }) => (from.type === 'pods' ? [from] : [])), (pods) => pods);
     for (const other of through ? (behind.get(entranceOf(through)) ?? []) : []) {
       if (!through || other === through || other.from.some(({ type }) => type === 'world')) continue;
-      const stranger = callers.find((caller) => !other.callers.some((each) => covers(each, caller)));
+      const stranger = callers.find(
+        (caller) => !other.callers.some((each) => covers(each, caller)),
+      );
       if (!stranger) continue;
+      const isIntoProduction = isCrossing(stranger, other);
       yield {
         at: through.declared,
         prop: ['via'],
         other: other.declared,
-        message: `${quote(through.app.id)} shares its address with ${quote(other.app.id)}, so ${describePods(stranger)} may call that too, which does not admit it.`,
+        message: `${quote(through.app.id)} shares its address with ${quote(other.app.id)}, so ${describePods(stranger)} may call that too, which ${isIntoProduction ? 'is in production' : 'does not admit it'}.`,
         hint: 'Give it a gateway() or a loadBalancer() of its own.',
+        isIntoProduction,
       };
     }
   }
+}
+
+interface Leaks {
+  readonly intoProduction: readonly Finding[];
+  readonly others: readonly Finding[];
+}
+
+/** Two rules ask. */
+const known = new WeakMap<Plan, Leaks>();
+
+export function leaksAtEntrances(plan: Plan): Leaks {
+  const leaks = known.get(plan);
+  if (leaks) return leaks;
+  const [intoProduction, others]: [Finding[], Finding[]] = [[], []];
+  for (const { isIntoProduction, ...finding } of [...otherCallers(plan), ...otherTargets(plan)]) {
+    (isIntoProduction ? intoProduction : others).push(finding);
+  }
+  known.set(plan, { intoProduction, others });
+  return { intoProduction, others };
 }
 
 export const entranceShared: Check<Plan> = {
@@ -97,7 +164,6 @@ namespace({ name: 'tools', clusters: [home], defaultDeny: false })`,
     fix: [', defaultDeny: false', ''],
   },
   *check(plan) {
-    yield* otherCallers(plan);
-    yield* otherTargets(plan);
+    yield* leaksAtEntrances(plan).others;
   },
 };

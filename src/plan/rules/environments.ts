@@ -1,13 +1,14 @@
 import type { Check, Finding, Report } from '../../diagnostics/rule.js';
 import { quote, suggest } from '../../diagnostics/wording.js';
-import { groupBy } from '../../util/collections.js';
+import { getOrAdd, groupBy } from '../../util/collections.js';
 import { declaredIdOf, describePods } from '../apps.js';
 import { podsOf } from '../ends.js';
 import { EXAMPLE_DOMAIN } from '../environments.js';
+import { settingAt } from '../overrides.js';
 import { nameOf, unknownName } from '../registry.js';
-import type { Cluster, Environment, Place, Plan, Pods } from '../types.js';
-
-type Side = 'production' | 'non-production';
+import type { Environment, Place, Placement, Plan, Pods } from '../types.js';
+import { leaksAtEntrances } from './entrances.js';
+import { sideOfCluster, type Side } from './sides.js';
 
 /** A declared way from some pods to others: a flow, or what an `expose()` admits. */
 interface Passage {
@@ -27,17 +28,13 @@ function* passagesIn({ flows, exposures }: Plan): Generator<Passage> {
   }
 }
 
-function sideOf({ props }: Cluster): Side | undefined {
-  return props.class === 'sandbox' ? 'non-production' : props.class;
-}
-
 /** The passages that lead from one side to the other, with what puts each end there. */
 function* crossings(
   plan: Plan,
   source: Side,
   target: Side,
 ): Generator<Finding & { readonly from: Pods; readonly to: Pods }> {
-  if (plan.domains.length === 0 && !plan.clusters.some(sideOf)) return;
+  if (plan.domains.length === 0 && !plan.clusters.some(sideOfCluster)) return;
   const placed = groupBy(plan.placements, ({ cluster }) => cluster);
   const environmentsOf = ({ cluster, namespace }: Pods): Environment[] =>
     (namespace ? [{ namespace, guest: false }] : (placed.get(cluster) ?? [])).flatMap((each) =>
@@ -47,7 +44,7 @@ function* crossings(
   const describe = (pods: Pods, other: Pods, side: Side): string | undefined => {
     const environment = environmentsOf(pods).find(({ props }) => props.class === side);
     if (environment) return pods.namespace ? describePods(pods) : `any pod, which includes ${quote(environment.name)},`;
-    const isOnSide = !pods.namespace?.environment && pods.cluster !== other.cluster && sideOf(pods.cluster) === side;
+    const isOnSide = !pods.namespace?.environment && pods.cluster !== other.cluster && sideOfCluster(pods.cluster) === side;
     return isOnSide ? `${describePods(pods)} of the cluster ${quote(pods.cluster.name)}` : undefined;
   };
   for (const { from, to, place } of passagesIn(plan)) {
@@ -60,6 +57,29 @@ function* crossings(
   }
 }
 
+/** No flow is needed from a namespace that leaves egress open to one in its cluster or mesh that leaves ingress open. */
+function* openWays({ placements, meshOf }: Plan): Generator<Finding> {
+  const isOn = (side: Side, { guest, namespace }: Placement): boolean =>
+    !guest && namespace.environment?.props.class === side;
+  const networkOf = ({ cluster }: Placement): object => meshOf.get(cluster) ?? cluster;
+  const callers = new Map<object, Placement>();
+  for (const each of placements) {
+    if (!each.denies.egress && isOn('non-production', each)) getOrAdd(callers, networkOf(each), () => each);
+  }
+  for (const each of placements) {
+    const caller = !each.denies.ingress && isOn('production', each) && callers.get(networkOf(each));
+    if (!caller) continue;
+    yield {
+      at: each.namespace,
+      prop: settingAt(each.namespace, 'defaultDeny'),
+      other: caller.namespace,
+      otherProp: settingAt(caller.namespace, 'defaultDeny'),
+      message: `The namespace ${quote(each.namespace.name)} in production leaves ingress open, so ${quote(caller.namespace.name)} in non-production, which leaves egress open, can call it.`,
+      hint: 'Deny one of the two directions, with an override for that environment, or waive this rule here with the reason.',
+    };
+  }
+}
+
 const CALLS = `${EXAMPLE_DOMAIN}
 const db = app({ name: 'db', namespace: cart, clusters: [east], image, ports: { sql: 5432 } })
 const web = app({ name: 'web', namespace: cart, clusters: [east], image })`;
@@ -68,16 +88,18 @@ const crossesIntoProduction: Check<Plan> = {
   code: 'crosses-into-production',
   severity: 'error',
   waivable: true,
-  why: "More people can change what runs outside production, and with less review. A flow from there hands them production's data. A namespace in no domain is on the side of its cluster's `class`.",
+  why: "More people can change what runs outside production, and with less review. A flow from there hands them production's data, and so does a way that is left open: between open namespaces, or through an address that production shares. A namespace in no domain is on the side of its cluster's `class`.",
   example: { source: `${CALLS}\nallow({ from: web.in(dev), to: db.in(prod) })`, fix: ['db.in(prod)', 'db'] },
   *check(plan) {
     for (const { from, to, ...finding } of crossings(plan, 'non-production', 'production')) {
       const hint =
         from.namespace && to.namespace
           ? "Call the app in the caller's own environment. If it must cross, waive this rule here with the reason."
-          : 'Name namespaces or a domain in place of every pod of the cluster, or waive this rule here with the reason.';
+          : 'Name namespaces in place of every pod of the cluster, or waive this rule here with the reason.';
       yield { ...finding, hint };
     }
+    yield* openWays(plan);
+    yield* leaksAtEntrances(plan).intoProduction;
   },
 };
 
@@ -88,8 +110,12 @@ const productionCallsOut: Check<Plan> = {
   why: 'Production then fails when a test environment does, and sends its data there. It is often a pin that was meant for one environment and holds for all.',
   example: { source: `${CALLS}\nallow({ from: web, to: db.in(dev) })`, fix: ['from: web', 'from: web.in(dev)'] },
   *check(plan) {
-    for (const { at, prop, message } of crossings(plan, 'production', 'non-production')) {
-      yield { at, prop, message, hint: 'Remove the pin, or pin the caller too.' };
+    for (const { from, to, ...finding } of crossings(plan, 'production', 'non-production')) {
+      const hint =
+        from.namespace && to.namespace
+          ? 'Remove the pin, or pin the caller too.'
+          : 'Name namespaces in place of every pod of the cluster.';
+      yield { ...finding, hint };
     }
   },
 };
@@ -116,7 +142,7 @@ domain({ name: 'sales', owner: owner({ name: 'sales' }), environments: [live.in(
     });
     for (const { environment, clusters, place } of [...mapped, ...pinned]) {
       if (environment.props.class !== 'production') continue;
-      for (const cluster of clusters.filter((each) => sideOf(each) === 'non-production')) {
+      for (const cluster of clusters.filter((each) => sideOfCluster(each) === 'non-production')) {
         const message = `The production environment ${quote(environment.name)} is put on ${quote(cluster.name)}, whose class is ${quote(cluster.props.class)}.`;
         yield {
           ...place,

@@ -1,6 +1,7 @@
 import type { Finding, PropPath, Rule } from '../../diagnostics/rule.js';
 import { quote } from '../../diagnostics/wording.js';
 import type { AppProps } from '../../model/app.js';
+import type { DomainProps } from '../../model/domain.js';
 import { formatPath, type Declared } from '../../model/read.js';
 import { valueAt } from '../../util/records.js';
 
@@ -19,6 +20,9 @@ function* datable(declared: Declared<unknown>): Generator<[path: PropPath, what:
   const { kind } = declared.handle;
   yield [[], `This ${kind === 'allow' ? 'flow' : kind === 'expose' ? 'expose()' : kind}`];
   for (const code of declared.waivers?.keys() ?? []) yield [['waive', code], `The waiver of ${quote(code)}`];
+  for (const [index, branch] of (declared.props as Partial<DomainProps>).branches?.list.entries() ?? []) {
+    if (typeof branch !== 'string') yield [['branches', 'list', index], `The branch ${quote(branch.name)}`];
+  }
   const { calls = [], overrides = [] } = declared.props as Partial<AppProps>;
   for (const index of calls.keys()) yield [['calls', index], 'This flow'];
   for (const [outer, override] of overrides.entries()) {

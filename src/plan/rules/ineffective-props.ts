@@ -73,8 +73,8 @@ export const ineffectiveProp: Check<Plan> = {
   *check({ apps, namespaces, clusters }) {
     for (const app of apps.filter(({ source }) => source !== undefined)) {
       yield* unusedIn(app, app.props, []);
-      for (const [index, override] of (app.props.overrides ?? []).entries()) {
-        yield* unusedIn(app, override, ['overrides', index]);
+      for (const { index, override, clusters } of app.overrides) {
+        if (index !== undefined && clusters.length > 0) yield* unusedIn(app, override, ['overrides', index]);
       }
     }
     for (const namespace of namespaces.filter(({ create }) => !create)) {

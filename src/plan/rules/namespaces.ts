@@ -3,7 +3,7 @@ import { quote } from '../../diagnostics/wording.js';
 import { groupBy, pairs } from '../../util/collections.js';
 import { directionsOf, isSystemNamespace, OPEN } from '../namespaces.js';
 import { reportNotIn } from '../narrowing.js';
-import { duplicateName } from '../registry.js';
+import { duplicateName, nameOf } from '../registry.js';
 import type { Cluster, Namespace, Plan } from '../types.js';
 
 export const reservedNamespace: Check<Plan> = {
@@ -53,6 +53,21 @@ namespace({ name: 'edge', clusters: [east], dependsOn: ['certs'] })`,
   },
 };
 
+function hintForNamesakes(first: Namespace, again: Namespace): string {
+  const copies = [first, again].filter(({ environment }) => environment);
+  const origins = copies.map((each) => `${quote(nameOf(each))} in ${quote(each.environment?.name)}`).join(' and of ');
+  if (first.handle === again.handle) return `It is the name of ${origins}. Give those environments different suffixes.`;
+  if (copies.some((each) => nameOf(each) !== each.name) && nameOf(first) !== nameOf(again)) {
+    return `It is the name of ${origins}. Rename a namespace, or that environment or branch.`;
+  }
+  if (again.supplier) {
+    return `It comes with the platform. Remove this declaration, and refer to it by its name, '${again.name}'.`;
+  }
+  return copies.length > 0
+    ? 'Rename one: the domain is no part of the name.'
+    : 'Declare it once with all of its clusters, or rename one.';
+}
+
 export function checkNamesakes({ namespaces, meshOf }: Plan, report: Report): void {
   for (const namesakes of groupBy(namespaces, ({ name }) => name).values()) {
     for (const [first, again] of pairs(namesakes)) {
@@ -67,9 +82,7 @@ export function checkNamesakes({ namespaces, meshOf }: Plan, report: Report): vo
         prop: ['name'],
         other,
         message: `The namespace ${quote(again.name)} is declared twice in ${where} ${quote(cluster.name)}.`,
-        hint: again.supplier
-          ? `It comes with the platform. Remove this declaration, and refer to it by its name, '${again.name}'.`
-          : 'Declare it once with all of its clusters, or rename one.',
+        hint: hintForNamesakes(first, again),
       });
     }
   }

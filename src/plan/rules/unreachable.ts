@@ -1,7 +1,7 @@
 import type { Report, Rule } from '../../diagnostics/rule.js';
 import { listOf, quote } from '../../diagnostics/wording.js';
 import { describePods } from '../apps.js';
-import { notInEnvironment } from '../environments.js';
+import { isAmong, notInEnvironment } from '../environments.js';
 import type { Attempt, Refusal } from '../expose/entrances.js';
 import type { Scope } from '../flows.js';
 import { spreadOf } from '../narrowing.js';
@@ -18,7 +18,11 @@ app({ name: 'web', namespace: shop, image, calls: [pay] })`,
   },
 };
 
-function hintFor({ from: { cluster }, to }: Attempt, isPinnedAway: boolean, scope: Scope): string {
+function hintFor({ from: { cluster, namespace }, to }: Attempt, isPinnedAway: boolean, scope: Scope): string {
+  const [own, called] = [namespace?.environment, to.namespace?.environment];
+  if (own && called && !isAmong(own, [called])) {
+    return "Call the copy in the caller's own environment, or pin the caller with in(environment). To cross, the clusters need a mesh and share, or an expose() with the caller in its from.";
+  }
   const pin = 'pin the caller with in(cluster)';
   if (!to.app) return `Only a flow to an app with share crosses clusters. Name the app, or ${pin}.`;
   const elsewhere = isPinnedAway
