@@ -61,7 +61,9 @@ function checkName(declared: Declared<NamespaceProps>, name: string, stage: Stag
   report(invalidProp, {
     ...place,
     message: `In ${quote(stage.environment.name)}, the namespace ${quote(nameOf(declared))} would be ${quote(name)}, which is the cluster's own.`,
-    hint: stage.branch ? 'Rename the branch, or take it off the list.' : "Change its name, or its environment's suffix.",
+    hint: stage.branch
+      ? 'Rename the branch, or take it off the list.'
+      : "Change its name, or its environment's suffix.",
   });
   return false;
 }

@@ -47,7 +47,7 @@ function settingsOf(props: object): [string, unknown][] {
 export function overridden<Props extends object>(props: Props, overrides: readonly object[]): Props {
   const settings = new Map(settingsOf(props));
   for (const [prop, value] of overrides.flatMap(settingsOf)) {
-    settings.set(prop, merge(settings.get(prop), value, depthOf(prop)));
+    if (value !== undefined) settings.set(prop, merge(settings.get(prop), value, depthOf(prop)));
   }
   return Object.fromEntries(settings) as Props;
 }

@@ -33,6 +33,13 @@ const CALLER = sales() + LEDGER + web(`calls: [ledger.port('http')]`);
 
 ruleCases('crosses-into-production', [
   [
+    sales('environments: [dev.in(west), prod.in(east)]').replace('prod.in(east, west)', 'prod.in(east)') +
+      db(`share: 'local-first'`) +
+      `app({ name: 'probe', namespace: namespace({ name: 'ops', clusters: [west] }), image, calls: [db«→.in(dev)»] })`,
+    'the app "ops/probe" of the cluster "west" in non-production call the app "cart-prod/db"',
+    'db',
+  ],
+  [
     oneCluster + db() + web(`calls: [db«.in(prod)→»]`),
     'the app "cart-dev/web" in non-production call the app "cart-prod/db"',
     'in',
@@ -61,17 +68,26 @@ ruleCases('crosses-into-production', [
     'from',
   ],
   [
-    sales('environments: [dev.in(live), prod.in(live)]', `defaultDeny: false«→, overrides: [{ environments: [dev], defaultDeny: { egress: true } }]»`),
+    sales(
+      'environments: [dev.in(live), prod.in(live)]',
+      `defaultDeny: false«→, overrides: [{ environments: [dev], defaultDeny: { egress: true } }]»`,
+    ),
     '"cart-prod" in production leaves ingress open, so "cart-dev" in non-production',
     'defaultDeny',
   ],
   [
-    sales('environments: [dev.in(west), prod.in(east)]', `defaultDeny: false«→, waive: { 'crosses-into-production': 'Being brought under policy' }»`),
+    sales(
+      'environments: [dev.in(west), prod.in(east)]',
+      `defaultDeny: false«→, waive: { 'crosses-into-production': 'Being brought under policy' }»`,
+    ),
     'Deny one of the two directions',
     'defaultDeny',
   ],
   [
-    sales('environments: [dev.in(live), prod.in(live)]', `overrides: [{ environments: [dev], defaultDeny: «false→true» }]`) +
+    sales(
+      'environments: [dev.in(live), prod.in(live)]',
+      `overrides: [{ environments: [dev], defaultDeny: «false→true» }]`,
+    ) +
       LEDGER +
       web(`environments: [prod], calls: [ledger.port('http')]`) +
       published('from: web'),
@@ -90,7 +106,9 @@ ruleCases('crosses-into-production', [
     'from',
   ],
   [
-    sales(`environments: [dev.in(numbered(15, 'c', { apiEndpoint: '172.16.15.1:6443', cni: cilium({ version: '1.19.6' }) })), prod.in('c')]`) +
+    sales(
+      `environments: [dev.in(numbered(15, 'c', { apiEndpoint: '172.16.15.1:6443', cni: cilium({ version: '1.19.6' }) })), prod.in('c')]`,
+    ) +
       LEDGER +
       web(`environments: [prod], calls: [ledger.port('http')]`) +
       published(`from: web, host: 'ledger.{environment}.example'`) +
@@ -116,11 +134,19 @@ ruleCases('production-on-wrong-cluster', [
 ]);
 
 ruleCases('expired', [
-  [branches(`{ name: 'feature/a', expires: '«2020→2099»-01-31' }`), 'The branch "feature/a" expired on 2020-01-31', 'expires'],
+  [
+    branches(`{ name: 'feature/a', expires: '«2020→2099»-01-31' }`),
+    'The branch "feature/a" expired on 2020-01-31',
+    'expires',
+  ],
 ]);
 
 ruleCases('not-in-cluster', [
-  [sales() + web('environments: [dev, prod], clusters: [lab«→, live»]'), 'names the environment "prod", but none of', 'clusters'],
+  [
+    sales() + web('environments: [dev, prod], clusters: [lab«→, live»]'),
+    'names the environment "prod", but none of',
+    'clusters',
+  ],
 ]);
 
 const objectIn = (name: string) =>
@@ -202,7 +228,10 @@ ruleCases('duplicate-address', [
 
 ruleCases('duplicate-object', [
   [
-    sales('', `«→environments: [dev], »constructs: (scope) => void new ApiObject(scope, 'r', { apiVersion: 'rbac.authorization.k8s.io/v1', kind: 'ClusterRole', metadata: { name: 'r' } })`),
+    sales(
+      '',
+      `«→environments: [dev], »constructs: (scope) => void new ApiObject(scope, 'r', { apiVersion: 'rbac.authorization.k8s.io/v1', kind: 'ClusterRole', metadata: { name: 'r' } })`,
+    ),
     'It is written for each environment',
     'constructs',
   ],
@@ -342,4 +371,23 @@ ruleCases('ineffective-prop', [
     'defaultDeny',
   ],
   [sales() + db() + `expose({ to: db, from: «cart→world()», via: loadBalancer() })`, 'a call is enough', 'from'],
+]);
+
+const ADMINS = `owner: owner({ name: 'admins', groups: { admin: 'oidc:admins' } })`;
+
+ruleCases('undefined-value', [
+  [sales(ADMINS, `access: «undefined→'view'»`), "the owner's groups get their full roles", 'access'],
+  [sales(ADMINS, `owner: «undefined→team»`), "the domain's owner gets roles in it", 'owner'],
+  [sales(ADMINS, `overrides: «undefined→[]»`), 'no environment is stricter than the others', 'overrides'],
+  [
+    sales(ADMINS, `overrides: [{ environments: [prod], access: «undefined→'view'» }]`),
+    "it does not limit the owner's roles",
+    'access',
+  ],
+  [
+    sales('', `defaultDeny: false, overrides: [{ environments: [prod], defaultDeny: «undefined→true» }]`),
+    'it does not isolate the namespace',
+    'defaultDeny',
+  ],
+  [sales() + web('clusters: «undefined→[lab]»'), 'the app runs in every cluster of its namespace', 'clusters'],
 ]);

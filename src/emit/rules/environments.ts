@@ -29,7 +29,9 @@ export function checkObjectsStayHome({ placements }: Emitted, layers: readonly L
   const suspects = layers.filter((layer) => layer.section === 'namespaces' && hasOwnObjects(layer));
   if (suspects.length === 0) return;
   const byName = new Map<string, Namespace>(placements.map(({ namespace }) => [namespace.name, namespace]));
-  const declaredNames = new Set(placements.flatMap(({ namespace }) => (namespace.environment ? nameOf(namespace) : [])));
+  const declaredNames = new Set(
+    placements.flatMap(({ namespace }) => (namespace.environment ? nameOf(namespace) : [])),
+  );
   for (const layer of suspects) {
     const home = byName.get(layer.name);
     if (!home?.environment) continue;

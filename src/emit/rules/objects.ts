@@ -16,7 +16,8 @@ function isExposed({ place }: Entry): boolean {
 
 /** Whether one declaration brings both, in two environments. */
 function areCopies(first: Entry, again: Entry): boolean {
-  const environmentOf = ({ app, place }: Entry): unknown => app?.namespace.environment ?? valueAt(place.at, 'environment');
+  const environmentOf = ({ app, place }: Entry): unknown =>
+    app?.namespace.environment ?? valueAt(place.at, 'environment');
   const handleOf = ({ app, place }: Entry): unknown => app?.handle ?? valueAt(place.at, 'handle');
   return handleOf(first) === handleOf(again) && environmentOf(first) !== environmentOf(again);
 }

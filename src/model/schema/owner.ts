@@ -12,7 +12,7 @@ const groups = oneOrMany(
 const reviewer = is.matching(
   'a user, a team or a mail address',
   /^(?:@\w[\w.-]*(?:\/\w[\w.-]*)*|\w[\w.+'-]*@[\w-]+(?:\.[\w-]+)+)$/,
-  "'@acme/payments', '@ada' or 'ada@example.org'",
+  "'@acme/payments', '@username' or 'payments@example.org'",
 );
 
 export const ownerShape: Shape<owner.OwnerProps> = {

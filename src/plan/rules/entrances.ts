@@ -8,7 +8,7 @@ import { covers, podsOf } from '../ends.js';
 import { dialledPort } from '../expose/entrances.js';
 import type { Exposure } from '../expose/types.js';
 import type { Cluster, End, Flow, Plan, Pods } from '../types.js';
-import { sideOfPods } from './sides.js';
+import { Sides } from './sides.js';
 
 /** Pods whose own policy does not keep them from an entrance: their egress is open, or a flow of theirs covers it. */
 interface Bystander {
@@ -55,33 +55,26 @@ interface Leak extends Finding {
   readonly isIntoProduction: boolean;
 }
 
-function isCrossing(pods: Pods, target: Exposure): boolean {
-  return sideOfPods(pods) === 'non-production' && sideOfPods(podsOf(target)) === 'production';
-}
-
-/** Of many that leak, one speaks for all. So that it hides no way into production, non-production comes first. */
-function nonProductionFirst<Each>(all: readonly Each[], podsOfEach: (each: Each) => Pods): Each[] {
-  const rank = (each: Each): number => Number(sideOfPods(podsOfEach(each)) !== 'non-production');
-  return all.toSorted((a, b) => rank(a) - rank(b));
-}
-
-function* otherCallers(plan: Plan): Generator<Leak> {
+function* otherCallers(plan: Plan, sides: Sides): Generator<Leak> {
   const admitting = plan.exposures.filter(
     ({ callers, from }) => callers.length > 0 && from.every(({ type }) => type === 'cidr'),
   );
   if (admitting.length === 0) return;
   const own = bystandersByCluster(plan);
   const behindAddressesOf = (cluster: Cluster): Bystander[] =>
-    nonProductionFirst(lookalikesOf(cluster, plan).flatMap((each) => own.get(each) ?? []), ({ pods }) => pods);
+    sides.nonProductionFirst(
+      lookalikesOf(cluster, plan).flatMap((each) => own.get(each) ?? []),
+      ({ pods }) => pods,
+    );
   const bystanders = new Map(plan.clusters.map((cluster) => [cluster, behindAddressesOf(cluster)]));
   for (const exposure of admitting) {
     const { declared, app, callers } = exposure;
     for (const cluster of new Set(callers.map((each) => each.cluster))) {
-      const other = bystanders.get(cluster)?.find(
-        (each) => reaches(each, exposure) && !callers.some((caller) => covers(caller, each.pods)),
-      );
+      const other = bystanders
+        .get(cluster)
+        ?.find((each) => reaches(each, exposure) && !callers.some((caller) => covers(caller, each.pods)));
       if (!other) continue;
-      const isIntoProduction = isCrossing(other.pods, exposure);
+      const isIntoProduction = sides.leadsIntoProduction(other.pods, podsOf(exposure));
       const home = other.pods.cluster;
       const who = `${describePods(other.pods)}${home === cluster ? '' : ` of ${quote(home.name)}`}${isIntoProduction ? ' in non-production' : ''}`;
       const because = other.flow ? 'has a flow that covers its address' : 'leaves egress open';
@@ -104,20 +97,21 @@ function* otherCallers(plan: Plan): Generator<Leak> {
 }
 
 /** A rule for an address cannot tell the hosts behind it apart. */
-function* otherTargets({ exposures, flows }: Plan): Generator<Leak> {
+function* otherTargets({ exposures, flows }: Plan, sides: Sides): Generator<Leak> {
   const entranceOf = ({ via, cluster }: Exposure): unknown =>
     via.type === 'ingress' ? `${cluster.name} ${via.controller.id}` : via;
   const behind = groupBy(exposures, entranceOf);
   const entering = flows.filter(({ through }) => through);
   for (const [through, own] of groupBy(entering, (flow) => flow.through)) {
-    const callers = nonProductionFirst(own.flatMap(({ from }) => (from.type === 'pods' ? [from] : [])), (pods) => pods);
+    const callers = sides.nonProductionFirst(
+      own.flatMap(({ from }) => (from.type === 'pods' ? [from] : [])),
+      (pods) => pods,
+    );
     for (const other of through ? (behind.get(entranceOf(through)) ?? []) : []) {
       if (!through || other === through || other.from.some(({ type }) => type === 'world')) continue;
-      const stranger = callers.find(
-        (caller) => !other.callers.some((each) => covers(each, caller)),
-      );
+      const stranger = callers.find((caller) => !other.callers.some((each) => covers(each, caller)));
       if (!stranger) continue;
-      const isIntoProduction = isCrossing(stranger, other);
+      const isIntoProduction = sides.leadsIntoProduction(stranger, podsOf(other));
       yield {
         at: through.declared,
         prop: ['via'],
@@ -141,8 +135,9 @@ const known = new WeakMap<Plan, Leaks>();
 export function leaksAtEntrances(plan: Plan): Leaks {
   const leaks = known.get(plan);
   if (leaks) return leaks;
+  const sides = new Sides(plan);
   const [intoProduction, others]: [Finding[], Finding[]] = [[], []];
-  for (const { isIntoProduction, ...finding } of [...otherCallers(plan), ...otherTargets(plan)]) {
+  for (const { isIntoProduction, ...finding } of [...otherCallers(plan, sides), ...otherTargets(plan, sides)]) {
     (isIntoProduction ? intoProduction : others).push(finding);
   }
   known.set(plan, { intoProduction, others });

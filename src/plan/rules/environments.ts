@@ -8,7 +8,7 @@ import { settingAt } from '../overrides.js';
 import { nameOf, unknownName } from '../registry.js';
 import type { Environment, Place, Placement, Plan, Pods } from '../types.js';
 import { leaksAtEntrances } from './entrances.js';
-import { sideOfCluster, type Side } from './sides.js';
+import { declaredSideOf, Sides, type Side } from './sides.js';
 
 /** A declared way from some pods to others: a flow, or what an `expose()` admits. */
 interface Passage {
@@ -34,7 +34,8 @@ function* crossings(
   source: Side,
   target: Side,
 ): Generator<Finding & { readonly from: Pods; readonly to: Pods }> {
-  if (plan.domains.length === 0 && !plan.clusters.some(sideOfCluster)) return;
+  if (plan.domains.length === 0 && !plan.clusters.some(declaredSideOf)) return;
+  const sides = new Sides(plan);
   const placed = groupBy(plan.placements, ({ cluster }) => cluster);
   const environmentsOf = ({ cluster, namespace }: Pods): Environment[] =>
     (namespace ? [{ namespace, guest: false }] : (placed.get(cluster) ?? [])).flatMap((each) =>
@@ -44,7 +45,8 @@ function* crossings(
   const describe = (pods: Pods, other: Pods, side: Side): string | undefined => {
     const environment = environmentsOf(pods).find(({ props }) => props.class === side);
     if (environment) return pods.namespace ? describePods(pods) : `any pod, which includes ${quote(environment.name)},`;
-    const isOnSide = !pods.namespace?.environment && pods.cluster !== other.cluster && sideOfCluster(pods.cluster) === side;
+    const isOnSide =
+      !pods.namespace?.environment && pods.cluster !== other.cluster && sides.ofCluster(pods.cluster) === side;
     return isOnSide ? `${describePods(pods)} of the cluster ${quote(pods.cluster.name)}` : undefined;
   };
   for (const { from, to, place } of passagesIn(plan)) {
@@ -88,7 +90,7 @@ const crossesIntoProduction: Check<Plan> = {
   code: 'crosses-into-production',
   severity: 'error',
   waivable: true,
-  why: "More people can change what runs outside production, and with less review. A flow from there hands them production's data, and so does a way that is left open: between open namespaces, or through an address that production shares. A namespace in no domain is on the side of its cluster's `class`.",
+  why: "More people can change what runs outside production, and with less review. A flow from there hands them production's data, and so does a way that is left open: between open namespaces, or through an address that production shares. A namespace in no domain is on the side of its cluster's `class`, or else on the one that all of that cluster's environments are on.",
   example: { source: `${CALLS}\nallow({ from: web.in(dev), to: db.in(prod) })`, fix: ['db.in(prod)', 'db'] },
   *check(plan) {
     for (const { from, to, ...finding } of crossings(plan, 'non-production', 'production')) {
@@ -142,7 +144,7 @@ domain({ name: 'sales', owner: owner({ name: 'sales' }), environments: [live.in(
     });
     for (const { environment, clusters, place } of [...mapped, ...pinned]) {
       if (environment.props.class !== 'production') continue;
-      for (const cluster of clusters.filter((each) => sideOfCluster(each) === 'non-production')) {
+      for (const cluster of clusters.filter((each) => declaredSideOf(each) === 'non-production')) {
         const message = `The production environment ${quote(environment.name)} is put on ${quote(cluster.name)}, whose class is ${quote(cluster.props.class)}.`;
         yield {
           ...place,

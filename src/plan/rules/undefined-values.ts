@@ -3,14 +3,15 @@ import { isHandle } from '../../model/handle.js';
 import { formatPath } from '../../model/read.js';
 import { isOptionBag } from '../../model/schema/builders.js';
 import { isModule, isUnset } from '../../util/records.js';
-import { DIRECTIONS, type App, type Cluster, type Plan } from '../types.js';
+import { DIRECTIONS, type App, type Cluster, type Namespace, type Plan } from '../types.js';
 
 // Elsewhere `undefined` means "left out", as it does to TypeScript. These are the props whose default may open more.
 
 type Risk = [prop: PropPath, outcome: string];
 
 function* risksOfApp({ namespace, ports, props }: App): Generator<Risk> {
-  if (namespace.clusters.length > 1) yield [['clusters'], 'the app runs in every cluster of its namespace'];
+  if (namespace.clusters.length > 1 || namespace.environment)
+    yield [['clusters'], 'the app runs in every cluster of its namespace'];
   for (const { name, port } of ports) {
     yield [['ports', name, 'targetPort'], `policies open the pod port ${port}`];
     yield [['ports', name, 'protocol'], 'policies open a TCP port'];
@@ -21,6 +22,24 @@ function* risksOfApp({ namespace, ports, props }: App): Generator<Risk> {
   for (const owner of [[], ...(props.overrides ?? []).map((_, index) => ['overrides', index])]) {
     for (const below of [[], ...open.map((direction) => [direction])]) {
       yield [[...owner, 'defaultDeny', ...below], 'it does not isolate the app'];
+    }
+  }
+}
+
+function* risksOfNamespace({ props, owner, denies, domain }: Namespace): Generator<Risk> {
+  const { admin, edit, view } = owner?.props.groups ?? {};
+  const grants = (admin ?? edit ?? view) !== undefined && props.access !== 'none';
+  const open = DIRECTIONS.filter((direction) => !denies[direction]);
+  if (domain && (grants || open.length > 0)) yield [['overrides'], 'no environment is stricter than the others'];
+  if (grants) yield [['access'], "the owner's groups get their full roles"];
+  if (grants) yield [['owner'], "the domain's owner gets roles in it"];
+  for (const index of props.overrides?.keys() ?? []) {
+    const own = (...path: PropPath): PropPath => ['overrides', index, ...path];
+    if (grants) yield [own('access'), "it does not limit the owner's roles"];
+    if (grants) yield [own('owner'), 'the roles stay with the usual owner'];
+    if (open.length === 0) continue;
+    for (const below of [[], ...open.map((direction) => [direction])]) {
+      yield [own('defaultDeny', ...below), 'it does not isolate the namespace'];
     }
   }
 }
@@ -74,13 +93,14 @@ app({ name: 'web', namespace: shop, image, clusters: regions.euorpe })`,
     fix: ['euorpe', 'europe'],
   },
   *check(plan) {
-    function* among(at: App | Cluster | Plan['fleet'], risks: Iterable<Risk>): Generator<Finding> {
+    function* among(at: App | Cluster | Namespace | Plan['fleet'], risks: Iterable<Risk>): Generator<Finding> {
       for (const [prop, outcome] of risks) {
         if (isUnset(at.props, ...prop)) yield { at, prop, ...unsetFinding(prop, outcome) };
       }
     }
     const worldByAddress = usingWorldByAddress(plan);
     for (const app of plan.apps) yield* among(app, risksOfApp(app));
+    for (const namespace of plan.namespaces) yield* among(namespace, risksOfNamespace(namespace));
     for (const cluster of plan.clusters) yield* among(cluster, risksOfCluster(cluster, worldByAddress));
     yield* among(plan.fleet, risksOfInclude(plan.fleet.props.include, ['include'], new Set()));
   },
