@@ -3,7 +3,7 @@ import { listOf, quote } from '../diagnostics/wording.js';
 import type { AppProps, Override } from '../model/app.js';
 import { invalidProp, type Declared } from '../model/read.js';
 import { valueAt } from '../util/records.js';
-import { environmentsAmong, isAmong } from './environments.js';
+import { environmentsAmong, isAmong, reportNotInEnvironment } from './environments.js';
 import { narrow, notInCluster, spreadOf, type Names, type Sited } from './narrowing.js';
 import { checkClashes, RANK } from './overrides.js';
 import { nameOf } from './registry.js';
@@ -32,13 +32,16 @@ function pinsOf(at: Declared<AppProps>, homes: readonly Namespace[], lookup: Loo
   for (const [index, pin] of (at.props.pinned ?? []).entries()) {
     const place = { at, prop: ['pinned', index] };
     const { found } = lookup.clusters.findAll(pin.clusters, { at, prop: [...place.prop, 'clusters'] });
-    for (const environment of environmentsAmong(spread, [pin.environment], { at }, lookup).found) {
-      if (pins.has(environment)) {
-        const message = `The app ${quote(nameOf(at))} is pinned twice in ${quote(environment.name)}.`;
-        lookup.report(invalidProp, { ...place, message, hint: 'Pin it once, with all of its clusters.' });
-      }
-      pins.set(environment, found);
+    const ofEnvironment = { at, prop: [...place.prop, 'environment'] };
+    const environment = lookup.environments.find(pin.environment, ofEnvironment);
+    if (!environment) continue;
+    if (!spread.known.includes(environment)) {
+      reportNotInEnvironment(spread, environment, ofEnvironment, lookup.report);
+    } else if (pins.has(environment)) {
+      const message = `The app ${quote(nameOf(at))} is pinned twice in ${quote(environment.name)}.`;
+      lookup.report(invalidProp, { ...place, message, hint: 'Pin it once, with all of its clusters.' });
     }
+    pins.set(environment, found);
   }
   return pins;
 }

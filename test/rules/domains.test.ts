@@ -33,7 +33,7 @@ const CALLER = sales() + LEDGER + web(`calls: [ledger.port('http')]`);
 
 ruleCases('crosses-into-production', [
   [
-    sales('environments: [dev.in(west), prod.in(east)]').replace('prod.in(east, west)', 'prod.in(east)') +
+    sales('environments: [dev.in(west), prod.in(east)]').replace('prod.in(east, west)', 'prod.in(east, live)') +
       db(`share: 'local-first'`) +
       `app({ name: 'probe', namespace: namespace({ name: 'ops', clusters: [west] }), image, calls: [db«→.in(dev)»] })`,
     'the app "ops/probe" of the cluster "west" in non-production call the app "cart-prod/db"',
@@ -320,6 +320,11 @@ ruleCases('unknown-name', [
     'domain',
   ],
   [sales() + web(`environments: ['«prdo→prod»']`), 'No environment is named "prdo"', `'prdo'`],
+  [
+    sales() + web(`pinned: [{ environment: '«prdo→prod»', clusters: [live2], reason: 'Old API' }]`),
+    'Did you mean "prod"?',
+    'environment',
+  ],
   [sales(`owner: '«taem→team»'`), 'No owner is named "taem"', 'owner'],
 ]);
 

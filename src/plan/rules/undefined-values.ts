@@ -86,7 +86,7 @@ export const undefinedValue: Check<Plan> = {
   code: 'undefined-value',
   severity: 'warning',
   waivable: true,
-  why: 'A misspelt field or an import cycle gives `undefined`, which reads as a prop that was left out. It is reported where the default may allow traffic that the intended value would not.',
+  why: 'A misspelt field or an import cycle gives `undefined`, which reads as a prop that was left out. It is reported where the default may allow traffic, or grant a role, that the intended value would not.',
   example: {
     source: `const regions = { europe: [east] }
 app({ name: 'web', namespace: shop, image, clusters: regions.euorpe })`,
