@@ -130,8 +130,8 @@ const productionOnWrongCluster: Check<Plan> = {
   example: {
     source: `const lab = cluster({ name: 'lab', kubernetes: '1.34.3', class: 'non-production' })
 const live = environment({ name: 'live', class: 'production' })
-domain({ name: 'sales', owner: owner({ name: 'sales' }), environments: [live.in(lab)] })`,
-    fix: ['in(lab)', 'in(east, west)'],
+domain({ name: 'sales', owner: owner({ name: 'sales' }), environments: [live.in(east, lab)] })`,
+    fix: ['in(east, lab)', 'in(east, west)'],
   },
   *check({ domains, apps }) {
     const mapped = domains.flatMap(({ stages }) => stages);
