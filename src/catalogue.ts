@@ -6,7 +6,7 @@ import { riskRules } from './analysis/risks/rules.js';
 import { unevaluatedRules, unknownPeer } from './analysis/rules.js';
 import type { Rule } from './diagnostics/rule.js';
 import { invalidWaiver, unusedWaiver } from './diagnostics/waivers.js';
-import { emitRules } from './emit/emit.js';
+import { emitRules } from './emit/check.js';
 import type { System } from './emit/system.js';
 import { tenancyRules } from './emit/tenancy/check.js';
 import { loadRules } from './load/rules.js';

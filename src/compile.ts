@@ -1,12 +1,14 @@
 import { undeclaredDifference } from './analysis/drift/rules.js';
 import { rules, systems } from './catalogue.js';
 import { hasErrors, inSourceOrder, type Diagnostic } from './diagnostics/diagnostic.js';
-import { runChecks, type Report, type Severity } from './diagnostics/rule.js';
+import { runChecks, type Severity, type Subject } from './diagnostics/rule.js';
 import { Findings } from './diagnostics/waivers.js';
-import { emit, toTree, type ClusterOutput, type OnStage } from './emit/emit.js';
+import { checkObjects } from './emit/check.js';
+import { emit, type ClusterOutput, type OnStage } from './emit/emit.js';
 import { factsOf, fleetFactsOf } from './emit/facts.js';
 import { differenceFactsOf } from './emit/facts/differences.js';
 import type { Expansion } from './emit/system.js';
+import { TreeWriter } from './emit/tree-writer.js';
 import type { Fleet } from './model/fleet.js';
 import { Source } from './model/source.js';
 import { checkPlan } from './plan/check.js';
@@ -19,6 +21,7 @@ import type { Plan } from './plan/types.js';
 import { formatFacts } from './tree/facts.js';
 import type { Publication } from './tree/tree.js';
 import { versionChecks } from './upgrade/rules.js';
+import { FastTrack } from './verify/fast-track.js';
 import { verify, type Verification } from './verify/verify.js';
 
 export interface CompileOptions {
@@ -68,54 +71,128 @@ function totalsOf(plan: Plan, outputs: readonly ClusterOutput[]): Totals {
   };
 }
 
-function publicationOf(plan: Plan, outputs: readonly ClusterOutput[], report: Report, onStage?: OnStage): Publication {
-  onStage?.('Comparing clusters');
-  const { facts, waived } = differenceFactsOf(outputs);
-  // Only `drift` shows these findings. Their waivers swallow them here, and so count as used.
-  for (const at of waived)
-    report(undeclaredDifference, { at, message: 'Its objects differ.', hint: 'Make them alike.' });
-  return {
-    tree: toTree(outputs, onStage),
-    facts: formatFacts([...fleetFactsOf(plan), ...outputs.flatMap(factsOf), ...facts]),
-  };
+interface Written extends Publication {
+  /** The declarations whose waiver of `undeclared-difference` covers something. */
+  readonly waived: readonly Subject[];
+}
+
+/**
+ * The stages of one run, in their order. Each runs whatever the earlier ones found, so that one run reports all
+ * mistakes. Only verification needs a whole tree, and so no error before it.
+ */
+class Run {
+  private readonly findings = new Findings();
+  private readonly outputs: ClusterOutput[] = [];
+  private readonly source: Source;
+  private readonly expansions: readonly Expansion[];
+  private readonly plan: Plan;
+  private readonly writer: TreeWriter;
+
+  constructor(
+    root: Fleet,
+    private readonly options: CompileOptions,
+  ) {
+    const { report } = this.findings;
+    options.onStage?.('Resolving');
+    const source = new Source(root, report);
+    const places = resolveTopology(source, report);
+    const expansions = systems.map((system) => system.expand(source, places, report));
+    const meshes = expansions.flatMap((expansion) => expansion.meshes);
+    const edges = new Map(expansions.flatMap((expansion) => [...(expansion.edges ?? [])]));
+    const parts = expansions.flatMap((expansion) => expansion.platforms ?? []);
+    const platforms = new Map(places.clusters.map((cluster) => [cluster, platformOf(cluster, parts)]));
+    this.plan = resolvePlan(source, places, { meshes, edges, platforms }, report);
+    this.source = source;
+    this.expansions = expansions;
+    this.writer = new TreeWriter(options.onStage);
+  }
+
+  private get hasFailed(): boolean {
+    return hasErrors(this.findings.diagnostics);
+  }
+
+  openFastTrack(): FastTrack | undefined {
+    return this.hasFailed ? undefined : FastTrack.open(this.plan, this.source.declarations());
+  }
+
+  /** Undefined after an error. A `track` gets the text before the objects are checked, and works meanwhile. */
+  build(track?: FastTrack): Publication | undefined {
+    const { plan, expansions, outputs } = this;
+    const { report } = this.findings;
+    const { onStage, onWritten } = this.options;
+    onStage?.('Checking');
+    checkPlan(plan, report);
+    runChecks(versionChecks, plan, report);
+    for (const expansion of expansions) expansion.check(plan);
+    for (const output of emit(plan, expansions, report, onStage)) {
+      outputs.push(output);
+      if (track && this.hasFailed) track.end();
+      track?.readAhead(() => this.writer.manifestsOf(output));
+    }
+    const early = track?.judge(() => this.write());
+    onStage?.('Checking objects');
+    checkObjects(plan, outputs, expansions, report);
+    if (this.hasFailed) return undefined;
+
+    const { tree, facts, waived } = early ?? this.write();
+    // Only `drift` shows these findings. Their waivers swallow them here, and so count as used.
+    for (const at of waived)
+      report(undeclaredDifference, { at, message: 'Its objects differ.', hint: 'Make them alike.' });
+    onWritten?.({ tree, facts });
+    onStage?.('Verifying');
+    return { tree, facts };
+  }
+
+  verify(written: Publication): Verification {
+    return verify(written, this.plan, this.outputs, this.findings.report);
+  }
+
+  conclude(verified: (Publication & Verification) | undefined): Compiled {
+    const { findings, source, plan, outputs, expansions } = this;
+    const { today, expiry } = this.options;
+    findings.checkWaivers(source.declarations(), rules);
+    for (const finding of expiredBy(today, source.declarations()))
+      findings.report({ ...expired, severity: expiry }, finding);
+
+    const diagnostics = inSourceOrder(withoutRepeats(findings.diagnostics, plan.namespaces));
+    const design = { plan, outputs, expansions };
+    if (!verified || hasErrors(diagnostics)) return { diagnostics, output: undefined, design };
+    return { diagnostics, output: { ...verified, totals: totalsOf(plan, outputs), fleet: plan.fleet }, design };
+  }
+
+  private write(): Written {
+    const { plan, outputs } = this;
+    this.options.onStage?.('Comparing clusters');
+    const { facts, waived } = differenceFactsOf(outputs);
+    return {
+      tree: this.writer.treeOf(outputs),
+      facts: formatFacts([...fleetFactsOf(plan), ...outputs.flatMap(factsOf), ...facts]),
+      waived,
+    };
+  }
 }
 
 /** For tests of verification, which must be able to fail: changes the text between writing and reading it. */
 export type Damage = (written: Publication) => Publication;
 
-/**
- * Every stage runs whatever the earlier ones found, so that one run reports all mistakes. Only verification needs a
- * whole tree, and so no error before it. Nothing is written.
- */
+/** Nothing is written. */
 export function compile(root: Fleet, options: CompileOptions, damage?: Damage): Compiled {
-  const { today, expiry, onStage, onWritten } = options;
-  const findings = new Findings();
-  const { report } = findings;
+  const run = new Run(root, options);
+  const written = run.build();
+  return run.conclude(written && { ...written, ...run.verify(damage?.(written) ?? written) });
+}
 
-  onStage?.('Resolving');
-  const source = new Source(root, report);
-  const places = resolveTopology(source, report);
-  const expansions = systems.map((system) => system.expand(source, places, report));
-  const meshes = expansions.flatMap((expansion) => expansion.meshes);
-  const edges = new Map(expansions.flatMap((expansion) => [...(expansion.edges ?? [])]));
-  const parts = expansions.flatMap((expansion) => expansion.platforms ?? []);
-  const platforms = new Map(places.clusters.map((cluster) => [cluster, platformOf(cluster, parts)]));
-  const plan = resolvePlan(source, places, { meshes, edges, platforms }, report);
-  onStage?.('Checking');
-  checkPlan(plan, report);
-  runChecks(versionChecks, plan, report);
-  for (const expansion of expansions) expansion.check(plan);
-  const outputs = emit(plan, expansions, report, onStage);
-  const written = hasErrors(findings.diagnostics) ? undefined : publicationOf(plan, outputs, report, onStage);
-  if (written) onWritten?.(written);
-  if (written) onStage?.('Verifying');
-  const verification = written && verify(damage?.(written) ?? written, plan, outputs, report);
-  findings.checkWaivers(source.declarations(), rules);
-  for (const finding of expiredBy(today, source.declarations())) report({ ...expired, severity: expiry }, finding);
-
-  const diagnostics = inSourceOrder(withoutRepeats(findings.diagnostics, plan.namespaces));
-  const design = { plan, outputs, expansions };
-  if (!written || !verification || hasErrors(diagnostics)) return { diagnostics, output: undefined, design };
-  const output = { ...written, ...verification, totals: totalsOf(plan, outputs), fleet: plan.fleet };
-  return { diagnostics, output, design };
+/** Gives what `compile` gives, and for a large fleet sooner. */
+export async function compileInParallel(root: Fleet, options: CompileOptions): Promise<Compiled> {
+  const run = new Run(root, options);
+  const track = run.openFastTrack();
+  try {
+    const written = run.build(track);
+    if (!written) return run.conclude(undefined);
+    const verification = await track?.verification();
+    if (track && !verification) options.onStage?.('Verifying again');
+    return run.conclude({ ...written, ...(verification ?? run.verify(written)) });
+  } finally {
+    track?.end();
+  }
 }

@@ -1,6 +1,6 @@
 import type { Diagnostic } from '../diagnostics/diagnostic.js';
 import type { Rule } from '../diagnostics/rule.js';
-import { emitRules } from '../emit/emit.js';
+import { emitRules } from '../emit/check.js';
 import { notExpressible } from '../emit/policy/network-policy.js';
 import { tooManyPods } from '../emit/rules/node-load.js';
 import { podSecurityViolation } from '../emit/rules/pods.js';

@@ -3,7 +3,7 @@ import { loadFleet } from '../load/load-fleet.js';
 
 export async function compileSource(file: string, options: CompileOptions): Promise<Compiled> {
   // Not at the top, so that --help is quick. Ahead of the source, because the loader's hooks slow every later import.
-  const [{ compile }] = await Promise.all([import('../compile.js'), import('../index.js')]);
+  const [{ compileInParallel }] = await Promise.all([import('../compile.js'), import('../index.js')]);
   const { fleet, diagnostics } = await loadFleet(file);
-  return fleet ? compile(fleet, options) : { diagnostics, output: undefined };
+  return fleet ? compileInParallel(fleet, options) : { diagnostics, output: undefined };
 }

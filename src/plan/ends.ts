@@ -1,13 +1,16 @@
 import { contains } from '../net/addresses.js';
 import { groupBy, isDefined } from '../util/collections.js';
-import type { App, Cluster, End, Flow, Instance, Namespace, Pods } from './types.js';
+import type { App, Cluster, End, Flow, Instance, Namespace, Outside, Pods } from './types.js';
 
 export function podsOf({ app, cluster }: { readonly app: App; readonly cluster: Cluster } | Instance): Pods {
   return { type: 'pods', cluster, namespace: app.namespace, app };
 }
 
+type Named = { readonly name: string };
+type NamedPods = { readonly type: 'pods'; readonly cluster: Named; readonly namespace?: Named; readonly app?: Named };
+
 /** The name of an end in reasons and messages. Equal ends have equal names. */
-export function nameOfEnd(end: End): string {
+export function nameOfEnd(end: NamedPods | Outside): string {
   switch (end.type) {
     case 'pods':
       return `${end.cluster.name}/${end.namespace?.name ?? '*'}/${end.app?.name ?? '*'}`;

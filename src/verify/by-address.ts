@@ -2,17 +2,17 @@ import { Access } from '../analysis/sets/access.js';
 import { requestKind } from '../analysis/sets/requests.js';
 import type { Cidr } from '../net/addresses.js';
 import { rangesOf } from '../net/ports.js';
-import type { Mesh, MeshAddresses } from '../plan/mesh.js';
-import type { App, Cluster, Direction, Flow, Plan, Pods } from '../plan/types.js';
+import type { MeshAddresses } from '../plan/mesh.js';
+import type { Direction } from '../plan/types.js';
+import type { AppOutline, ClusterOutline, FlowOutline, Outline, PodsOutline } from './outline.js';
 
 // What a flow must come to in a mesh that carries no pod identity. It shares no code with the planning of policies.
 
 /** A flow between two members of such a mesh. */
 export interface Crossing {
-  readonly flow: Flow;
-  readonly mesh: Mesh;
-  readonly from: Pods;
-  readonly to: Pods;
+  readonly flow: FlowOutline;
+  readonly from: PodsOutline;
+  readonly to: PodsOutline;
   readonly caller: MeshAddresses;
   readonly callee: MeshAddresses;
 }
@@ -22,31 +22,31 @@ export interface AddressRule {
   readonly access: Access;
 }
 
-export function accessOf({ ports, http }: Flow): Access {
+export function accessOf({ ports, http }: FlowOutline): Access {
   const access = Access.ports(rangesOf(ports));
   return http ? access.limitedTo(http.map((request) => requestKind(request))) : access;
 }
 
-export function crossingOf(flow: Flow, { meshOf }: Plan): Crossing | undefined {
+export function crossingOf(flow: FlowOutline, { meshOf }: Outline): Crossing | undefined {
   const { from, to } = flow;
   if (from.type !== 'pods' || to.type !== 'pods' || from.cluster === to.cluster) return undefined;
   const mesh = meshOf.get(from.cluster);
   const [caller, callee] = [from, to].map(({ cluster }) => mesh?.addresses?.get(cluster));
-  return mesh && caller && callee && { flow, mesh, from, to, caller, callee };
+  return caller && callee && { flow, from, to, caller, callee };
 }
 
 /** How a cluster sees the other members of its mesh, if that is by address. */
-export function othersSeenFrom(cluster: Cluster, { meshOf }: Plan): [Cluster, MeshAddresses][] {
+export function othersSeenFrom(cluster: ClusterOutline, { meshOf }: Outline): [ClusterOutline, MeshAddresses][] {
   return [...(meshOf.get(cluster)?.addresses ?? [])].filter(([member]) => member !== cluster);
 }
 
 /** The ports of its Service. A CronJob has none. */
-export function servedPortsOf(app: App | undefined): App['ports'] {
+export function servedPortsOf(app: AppOutline | undefined): AppOutline['ports'] {
   return app && app.props.kind !== 'CronJob' ? app.ports : [];
 }
 
 /** Whether callers dial its pods one by one, through a headless Service. */
-export function hasPodNames(app: App | undefined): boolean {
+export function hasPodNames(app: AppOutline | undefined): boolean {
   return app?.source === 'image' && app.props.kind === 'StatefulSet' && app.ports.length > 0;
 }
 

@@ -15,6 +15,7 @@ import type { Place, Plan } from '../plan/types.js';
 import { withoutWaivers, type Author, type Authors } from './authors.js';
 import type { Blame, Culprit } from './blame.js';
 import type { Absence, Mismatch } from './mismatches.js';
+import type { FlowOutline } from './outline.js';
 import type { BrokenPath } from './paths.js';
 import { blockedFlow, undeclaredAccess, unreadablePolicy, wrongIsolation } from './rules.js';
 
@@ -38,6 +39,7 @@ export class Reporter {
   private readonly messages = new Set<string>();
   private readonly reported = new Map<unknown, Set<string>>();
   private readonly names: OutsideNames;
+  private places: ReadonlyMap<FlowOutline, Place> | undefined;
 
   constructor(
     private readonly plan: Plan,
@@ -55,15 +57,21 @@ export class Reporter {
   }
 
   absent({ cluster, namespace, app }: Absence): void {
+    const at =
+      this.plan.apps.find((each) => each === app) ??
+      this.namespaceOf({ cluster: cluster.name, namespace: namespace.name });
     const [rule, message] = app
-      ? [blockedFlow, `the manifests hold no pod with the labels of ${quote(app.id)}, so its flows apply to nothing.`]
+      ? [
+          blockedFlow,
+          `the manifests hold no pod with the labels of ${quote(`${namespace.name}/${app.name}`)}, so its flows apply to nothing.`,
+        ]
       : [wrongIsolation, `the manifests hold nothing of ${quote(namespace.name)}, so its pods are not isolated.`];
-    this.report(rule, { at: withoutWaivers(app ?? namespace), cluster: cluster.name, message, hint: OUR_BUG });
+    this.report(rule, { at: withoutWaivers(at), cluster: cluster.name, message, hint: OUR_BUG });
   }
 
   broken({ flow, lack }: BrokenPath): void {
     if (!this.isNew(lack)) return;
-    const { at, prop } = flow.place;
+    const { at, prop } = this.placeOf(flow) ?? { at: this.plan.fleet };
     const message = `The manifests ${lack}, so a declared call from ${nameOfEnd(flow.from)} fails.`;
     this.report(blockedFlow, { at: withoutWaivers(at), prop, message, hint: OUR_BUG });
   }
@@ -131,9 +139,10 @@ export class Reporter {
       const scope = culprit && !wish.flow ? undefined : namespace;
       if (!this.isNew(wish.flow ?? 'dns', cluster, scope, direction, policy, culprit?.field?.join())) continue;
 
+      const declared = wish.flow && this.placeOf(wish.flow);
       const lost = `${this.traffic({ pod, direction, row })}, which ${wish.flow ? 'a flow declares' : 'DNS needs'}.`;
       if (!culprit) {
-        const { at, prop }: Place = wish.flow?.place ?? { at: this.namespaceOf(pod) };
+        const { at, prop }: Place = declared ?? { at: this.namespaceOf(pod) };
         const message = `the manifests do not let ${lost}`;
         this.report(blockedFlow, { at: withoutWaivers(at), prop, cluster, message, hint: OUR_BUG });
         continue;
@@ -142,8 +151,8 @@ export class Reporter {
       this.report(blockedFlow, {
         at: author.at,
         prop: author.prop,
-        other: wish.flow?.place.at,
-        otherProp: wish.flow?.place.prop,
+        other: declared?.at,
+        otherProp: declared?.prop,
         cluster,
         message: `the ${policy} does not let ${lost}`,
         hint: `${REMEDIES[culprit.how]} To keep it blocked, ${waiving(blockedFlow, author)}`,
@@ -180,7 +189,15 @@ export class Reporter {
     this.report(wrongIsolation, { at: this.namespaceOf(pod), cluster: pod.cluster, message, hint: OUR_BUG });
   }
 
-  private namespaceOf({ cluster, namespace }: Slot): Plan['fleet'] | Plan['namespaces'][number] {
+  private placeOf(flow: FlowOutline): Place | undefined {
+    this.places ??= new Map(this.plan.flows.map((each) => [each, each.place]));
+    return this.places.get(flow);
+  }
+
+  private namespaceOf({
+    cluster,
+    namespace,
+  }: Pick<Slot, 'cluster' | 'namespace'>): Plan['fleet'] | Plan['namespaces'][number] {
     const found = this.plan.placements.find(
       (each) => each.cluster.name === cluster && each.namespace.name === namespace,
     );

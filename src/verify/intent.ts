@@ -11,19 +11,10 @@ import { Piles } from '../analysis/sets/piles.js';
 import { compact, rowOf, type Row } from '../analysis/sets/row.js';
 import { cidrsOf, type Cidr } from '../net/addresses.js';
 import { selectorIndex } from '../plan/selectors.js';
-import {
-  DIRECTIONS,
-  type App,
-  type Cluster,
-  type Direction,
-  type End,
-  type Flow,
-  type Outside,
-  type Plan,
-  type Pods,
-} from '../plan/types.js';
+import { DIRECTIONS, type Direction, type Outside } from '../plan/types.js';
 import { getOrAdd } from '../util/collections.js';
 import { accessOf, addressRulesOf, crossingOf, othersSeenFrom, type Crossing } from './by-address.js';
+import type { AppOutline, ClusterOutline, EndOutline, FlowOutline, Outline, PodsOutline } from './outline.js';
 
 // What the source asks for, in the reader's terms. It comes from the flows alone, never from the planned policies.
 
@@ -32,7 +23,7 @@ export interface Wish {
   readonly peers: IdSet;
   readonly access: Access;
   /** Undefined for DNS. */
-  readonly flow: Flow | undefined;
+  readonly flow: FlowOutline | undefined;
 }
 
 export interface Wishes {
@@ -47,7 +38,7 @@ function blocks(ranges: readonly Cidr[], except: readonly Cidr[] = []): PeerKind
 }
 
 /** A cluster without a CNI of its own knows the world, the nodes and the API server only by address. */
-function peersOf(end: Outside, cluster: Cluster, plan: Plan): PeerKind[] {
+function peersOf(end: Outside, cluster: ClusterOutline, plan: Outline): PeerKind[] {
   const hasEntities = cluster.props.cni !== undefined;
   switch (end.type) {
     case 'cidr':
@@ -76,7 +67,7 @@ function peersOf(end: Outside, cluster: Cluster, plan: Plan): PeerKind[] {
 }
 
 /** The declared peers that are not pods. The reader must tell them apart even if no policy names them. */
-export function outsidePeersOf(plan: Plan): PeerKind[] {
+export function outsidePeersOf(plan: Outline): PeerKind[] {
   const members = plan.meshes.flatMap(({ addresses }) => [...(addresses?.values() ?? [])]);
   const ends = flatMapped(plan.flows, ({ from, to }) => {
     if (from.type === 'pods') return to.type === 'pods' ? [] : peersOf(to, from.cluster, plan);
@@ -85,7 +76,7 @@ export function outsidePeersOf(plan: Plan): PeerKind[] {
   return [...ends, ...members.flatMap(({ pods, services }) => blocks([...pods, ...services]))];
 }
 
-function knownAmong(apps: readonly App[]): (labels: LabelMap) => boolean {
+function knownAmong(apps: readonly AppOutline[]): (labels: LabelMap) => boolean {
   const byValue = new Map(apps.map((app) => [Object.values(app.selector)[0], app]));
   const index = lazily(() => selectorIndex(apps));
   return (labels) => {
@@ -99,7 +90,7 @@ function knownAmong(apps: readonly App[]): (labels: LabelMap) => boolean {
 }
 
 /** Pods that carry an app's selector are that app's, whether or not a manifest shows them. */
-export function appsKnownTo({ placements }: Plan): IsKnown {
+export function appsKnownTo({ placements }: Outline): IsKnown {
   const byPlace = new Map(
     placements.map((each) => [
       `${each.cluster.name}/${each.namespace.name}`,
@@ -113,10 +104,10 @@ export class Intent {
   /** The pods that should deny each direction. */
   readonly isolated: Readonly<Record<Direction, IdSet>>;
   private readonly byPod: Readonly<Record<Direction, Piles<Wishes>>>;
-  private readonly pods = new Map<Cluster, Map<unknown, IdSet>>();
+  private readonly pods = new Map<ClusterOutline, Map<unknown, IdSet>>();
 
   constructor(
-    private readonly plan: Plan,
+    private readonly plan: Outline,
     private readonly universe: Universe,
   ) {
     this.isolated = { ingress: this.isolatedIn('ingress'), egress: this.isolatedIn('egress') };
@@ -137,7 +128,7 @@ export class Intent {
     return this.byPod[direction].of(id);
   }
 
-  podsOf({ cluster, namespace, app }: Omit<Pods, 'type'>): IdSet {
+  podsOf({ cluster, namespace, app }: Omit<PodsOutline, 'type'>): IdSet {
     const ofCluster = getOrAdd(this.pods, cluster, () => new Map<unknown, IdSet>());
     return getOrAdd(ofCluster, app ?? namespace, () =>
       this.universe
@@ -152,7 +143,7 @@ export class Intent {
     return addressRulesOf(crossing, direction).flatMap(({ ranges, access }) => rowOf(outside.within(ranges), access));
   }
 
-  idsOf(end: End, cluster: Cluster): IdSet {
+  idsOf(end: EndOutline, cluster: ClusterOutline): IdSet {
     if (end.type === 'pods') return this.podsOf(end);
     const { outside } = this.universe;
     const ids = IdSet.union(
@@ -173,7 +164,7 @@ export class Intent {
     );
   }
 
-  private addHalf(flow: Flow, direction: Direction, add: AddWish): void {
+  private addHalf(flow: FlowOutline, direction: Direction, add: AddWish): void {
     const own = direction === 'egress' ? flow.from : flow.to;
     if (own.type !== 'pods') return;
     const subjects = this.podsOf(own);
@@ -187,7 +178,7 @@ export class Intent {
   }
 
   /** Every pod of the fleet's namespaces may query the resolver, and the resolver answers its whole cluster. */
-  private addDns(cluster: Cluster, direction: Direction, add: AddWish): void {
+  private addDns(cluster: ClusterOutline, direction: Direction, add: AddWish): void {
     const { namespace, selector, port, addresses } = cluster.dns;
     const resolvers = this.universe.population(0).select(cluster.name, podsLabelled(namespace, labelsAt(selector)));
     const [everyone, access] = [this.podsOf({ cluster }), Access.port(port, 'TCP', 'UDP')];
@@ -198,13 +189,10 @@ export class Intent {
       return;
     }
     // An app that isolates itself and has a part of the resolver's labels may be the resolver.
-    const mayResolve = this.plan.instances.filter(
-      (each) =>
-        each.cluster === cluster &&
-        each.isolates.ingress &&
-        each.app.namespace.name === namespace &&
-        carries(labelsAt(selector), labelsAt(each.app.selector)),
-    );
+    const mayResolve = this.plan.placements
+      .filter((each) => each.cluster === cluster && each.namespace.name === namespace)
+      .flatMap(({ instances }) => instances)
+      .filter(({ app, isolates }) => isolates.ingress && carries(labelsAt(selector), labelsAt(app.selector)));
     const subjects = IdSet.union([
       resolvers,
       ...mayResolve.map(({ app }) => this.podsOf({ cluster, namespace: app.namespace, app })),

@@ -4,9 +4,10 @@ import { flatMapped } from '../analysis/lists.js';
 import type { Slot } from '../analysis/peers/slots.js';
 import type { Policy } from '../analysis/policy/types.js';
 import { compact, intersectRows, NO_ROW, rowOf, subtractRows, type Row } from '../analysis/sets/row.js';
-import { DIRECTIONS, type App, type Cluster, type Direction, type Namespace, type Plan } from '../plan/types.js';
+import { DIRECTIONS, type Direction } from '../plan/types.js';
 import { getOrAdd, groupBy } from '../util/collections.js';
 import type { Intent, Wish, Wishes } from './intent.js';
+import type { AppOutline, ClusterOutline, NamespaceOutline, Outline } from './outline.js';
 
 interface Seen {
   /** The first pod that shows it. */
@@ -39,16 +40,16 @@ class Pairs<First, Second> {
 
 /** A namespace, or one of its apps, that the manifests do not show. */
 export interface Absence {
-  readonly cluster: Cluster;
-  readonly namespace: Namespace;
-  readonly app?: App;
+  readonly cluster: ClusterOutline;
+  readonly namespace: NamespaceOutline;
+  readonly app?: AppOutline;
 }
 
 /**
  * Only pods that were read back are judged, so what the tree lacks altogether would pass. The pods of an app that
  * is not generated are the user's affair, and those on the host's network count as their node.
  */
-export function absencesIn({ placements }: Plan, { universe }: Enforcement, intent: Intent): Absence[] {
+export function absencesIn({ placements }: Outline, { universe }: Enforcement, intent: Intent): Absence[] {
   return placements.flatMap(({ cluster, namespace, denies, instances }): Absence[] => {
     if ((denies.ingress || denies.egress) && intent.podsOf({ cluster, namespace }).isEmpty)
       return [{ cluster, namespace }];

@@ -7,14 +7,14 @@ import type { IdSet } from '../analysis/sets/id-set.js';
 import { rowOf, subtractRows } from '../analysis/sets/row.js';
 import { quote } from '../diagnostics/wording.js';
 import { nameOfEnd } from '../plan/ends.js';
-import type { Cluster, Flow, Plan, Pods } from '../plan/types.js';
 import { getOrAdd } from '../util/collections.js';
 import { accessOf, crossingOf, hasPodNames, servedPortsOf, type Crossing } from './by-address.js';
 import type { Intent } from './intent.js';
+import type { ClusterOutline, FlowOutline, Outline, PodsOutline } from './outline.js';
 
 /** A flow between clusters that would not pass even if both of its rules were right. */
 export interface BrokenPath {
-  readonly flow: Flow;
+  readonly flow: FlowOutline;
   /** Follows "the manifests". */
   readonly lack: string;
 }
@@ -23,9 +23,9 @@ export interface BrokenPath {
 function unexportedFinder(
   { population }: Enforcement,
   intent: Intent,
-): (to: Pods, mesh: Plan['meshOf']) => string | undefined {
-  const exported = new Map<Cluster, Readonly<Record<'plain' | 'headless', IdSet>>>();
-  const behind = ({ name }: Cluster, isMeant: (service: Service) => boolean): IdSet => {
+): (to: PodsOutline, mesh: Outline['meshOf']) => string | undefined {
+  const exported = new Map<ClusterOutline, Readonly<Record<'plain' | 'headless', IdSet>>>();
+  const behind = ({ name }: ClusterOutline, isMeant: (service: Service) => boolean): IdSet => {
     const services = population.clusterNamed(name)?.services.filter((each) => each.serviceExport && isMeant(each));
     return podsBehind(services ?? [], name, population);
   };
@@ -53,7 +53,7 @@ function tunnelLack(crossing: Crossing, enforcement: Enforcement, intent: Intent
 }
 
 /** Holds what lies between two clusters' policies against the flows: the cluster set, its ranges and the exports. */
-export function* brokenPathsIn(plan: Plan, enforcement: Enforcement, intent: Intent): Generator<BrokenPath> {
+export function* brokenPathsIn(plan: Outline, enforcement: Enforcement, intent: Intent): Generator<BrokenPath> {
   const unexported = unexportedFinder(enforcement, intent);
   for (const flow of plan.flows) {
     const { from, to } = flow;

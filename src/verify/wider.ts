@@ -7,11 +7,12 @@ import { quote, sentenceList } from '../diagnostics/wording.js';
 import type { Cidr } from '../net/addresses.js';
 import { nameOfEnd } from '../plan/ends.js';
 import type { Mesh } from '../plan/mesh.js';
-import type { Direction, Flow, Plan, Pods } from '../plan/types.js';
+import type { Direction, Flow, Plan } from '../plan/types.js';
 import { groupBy, sortedUnique } from '../util/collections.js';
 import { accessOf, addressRulesOf, crossingOf, othersSeenFrom, type Crossing } from './by-address.js';
 import { Bystanders } from './bystanders.js';
 import type { Intent } from './intent.js';
+import type { PodsOutline } from './outline.js';
 import { describeCallees, describePods } from './pod-names.js';
 
 /** What a declared flow lets in beyond its ends, because a mesh knows clusters only by address. */
@@ -21,18 +22,18 @@ export interface Widening extends Finding {
 
 /** Another member of the mesh, whose ranges an end of a flow covers. */
 interface Covered {
-  readonly own: Pods;
+  readonly own: PodsOutline;
   readonly end: Flow['to'];
   readonly direction: Direction;
-  readonly member: Pods['cluster'];
+  readonly member: PodsOutline['cluster'];
   readonly ranges: readonly Cidr[];
 }
 
-function namesOf(ends: readonly Pods[]): string {
+function namesOf(ends: readonly PodsOutline[]): string {
   return sentenceList(sortedUnique(ends.map(nameOfEnd)));
 }
 
-function clustersOf(ends: readonly Pods[]): string {
+function clustersOf(ends: readonly PodsOutline[]): string {
   return sentenceList(sortedUnique(ends.map(({ cluster }) => quote(cluster.name))));
 }
 
@@ -53,13 +54,12 @@ class Widenings {
   }
 
   /** `crossings` are one declared flow, between each pair of clusters. */
-  ofCrossings(crossings: readonly [Crossing, ...Crossing[]]): Widening[] {
-    const [{ flow, mesh }] = crossings;
+  ofCrossings(crossings: readonly Crossing[], { place }: Flow, mesh: Mesh): Widening[] {
     const sentences = [...this.ingressOf(crossings), ...this.egressOf(crossings)];
     if (sentences.length === 0) return [];
     const message = [`The mesh ${quote(mesh.name)} knows other clusters only by address.`, ...sentences].join(' ');
     const hint = `Have the callee authenticate its callers, or give it a port that no other shared app has. "sitewright flows" lists all that passes. To accept this for every flow, add waive: { 'wider-than-declared': 'why' } to the mesh.`;
-    return [{ ...flow.place, other: mesh, message, hint }];
+    return [{ ...place, other: mesh, message, hint }];
   }
 
   /** `flows` are one declared flow, in each cluster of one mesh. */
@@ -80,7 +80,7 @@ class Widenings {
     return [{ ...flows[0].place, other: mesh, message, hint }];
   }
 
-  private hasRule(pods: Pods, direction: Direction): boolean {
+  private hasRule(pods: PodsOutline, direction: Direction): boolean {
     return this.intent.isolated[direction].overlaps(this.intent.podsOf(pods));
   }
 
@@ -151,8 +151,10 @@ export function wideningsIn(plan: Plan, enforcement: Enforcement, intent: Intent
     .flatMap((mesh) => {
       const flows = plan.flows.filter((flow) => meshOf(flow) === mesh);
       return [...groupBy(flows, ({ place }) => place).values()].flatMap((alike) => {
-        const [first, ...rest] = alike.flatMap((flow) => crossingOf(flow, plan) ?? []);
-        return first ? widenings.ofCrossings([first, ...rest]) : widenings.ofRanges(alike, mesh);
+        const crossings = alike.flatMap((flow) => crossingOf(flow, plan) ?? []);
+        return crossings.length > 0
+          ? widenings.ofCrossings(crossings, alike[0], mesh)
+          : widenings.ofRanges(alike, mesh);
       });
     });
 }
