@@ -115,22 +115,21 @@ class Run {
     return this.hasFailed ? undefined : FastTrack.open(this.plan, this.source.declarations());
   }
 
-  /** Undefined after an error. A `track` gets the text before the objects are checked, and works meanwhile. */
+  /** Undefined after an error. A `track` gets the text before the checks, and works meanwhile. */
   build(track?: FastTrack): Publication | undefined {
     const { plan, expansions, outputs } = this;
     const { report } = this.findings;
     const { onStage, onWritten } = this.options;
-    onStage?.('Checking');
-    checkPlan(plan, report);
-    runChecks(versionChecks, plan, report);
-    for (const expansion of expansions) expansion.check(plan);
     for (const output of emit(plan, expansions, report, onStage)) {
       outputs.push(output);
       if (track && this.hasFailed) track.end();
       track?.readAhead(() => this.writer.manifestsOf(output));
     }
     const early = track?.judge(() => this.write());
-    onStage?.('Checking objects');
+    onStage?.('Checking');
+    checkPlan(plan, report);
+    runChecks(versionChecks, plan, report);
+    for (const expansion of expansions) expansion.check(plan);
     checkObjects(plan, outputs, expansions, report);
     if (this.hasFailed) return undefined;
 

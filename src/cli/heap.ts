@@ -1,5 +1,5 @@
 import { spawn } from 'node:child_process';
-import { totalmem } from 'node:os';
+import { availableParallelism, totalmem } from 'node:os';
 import { getHeapStatistics } from 'node:v8';
 
 const MIB = 1024 ** 2;
@@ -7,8 +7,20 @@ const MIB = 1024 ** 2;
 /** The rest is for buffers, the other threads and the machine. */
 const SHARE_OF_MEMORY = 0.75;
 
-/** In MiB. At Node's 16, a large fleet spends a quarter of its time copying young objects, and 128 passes 1 GiB. */
-const SEMI_SPACE = 64;
+/** In MiB. At Node's 16, a large fleet spends a quarter of its time copying young objects. Each thread has its own. */
+const SEMI_SPACE = 40;
+
+/**
+ * Each stage runs once, so Node 20's optimiser, left alone, takes a third of all CPU time and wins little of it back.
+ * Other versions have other compilers, and refuse to start with a flag that they do not know.
+ */
+const SPARING_OPTIMISER: readonly string[] = [
+  '--max-inlined-bytecode-size-cumulative=100',
+  '--interrupt-budget=300000',
+];
+
+/** Node's own number, however few cores there are to run them. */
+const MOST_HELPER_THREADS = 4;
 
 /** What holds a whole fleet, or two, in memory. */
 const LARGE_COMMANDS: readonly string[] = ['synth', 'check', 'diff'];
@@ -39,13 +51,22 @@ export function largerHeap(args: readonly string[], { flags, heapLimit, memory }
   return wanted > heapLimit ? Math.floor(wanted / MIB) : undefined;
 }
 
+export function flagsFor(mebibytes: number, nodeVersion: string, cores: number): string[] {
+  return [
+    `--max-old-space-size=${mebibytes}`,
+    `--max-semi-space-size=${SEMI_SPACE}`,
+    `--v8-pool-size=${Math.min(cores, MOST_HELPER_THREADS)}`,
+    ...(nodeVersion.startsWith('20.') ? SPARING_OPTIMISER : []),
+  ];
+}
+
 /**
  * Node stops at a heap of 2 or 4 GiB however much memory there is, and the limit cannot be raised once it runs. So the
  * command runs in a second process, and this one ends as that does. Gives false if none could be started.
  */
 export function runWithHeap(mebibytes: number): Promise<false> {
-  const sizes = [`--max-old-space-size=${mebibytes}`, `--max-semi-space-size=${SEMI_SPACE}`];
-  const args = [...process.execArgv, ...sizes, ...process.argv.slice(1)];
+  const flags = flagsFor(mebibytes, process.versions.node, availableParallelism());
+  const args = [...flags, ...process.execArgv, ...process.argv.slice(1)];
   const child = spawn(process.execPath, args, { stdio: 'inherit' });
   const passOn = (signal: NodeJS.Signals): void => void child.kill(signal);
   const stopPassingOn = (): void => SIGNALS.forEach((signal) => process.off(signal, passOn));

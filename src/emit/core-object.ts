@@ -34,15 +34,19 @@ export type Json<T> =
         ? { readonly [Key in keyof T as Key extends keyof Spellings ? Spellings[Key] : Key]: Json<T[Key]> }
         : T;
 
-/** The kinds that are written for every app. */
+/** The kinds that are written for every app or namespace. */
 interface Kinds {
   ConfigMap: k8s.KubeConfigMapProps;
   CronJob: k8s.KubeCronJobProps;
   DaemonSet: k8s.KubeDaemonSetProps;
   Deployment: k8s.KubeDeploymentProps;
+  LimitRange: k8s.KubeLimitRangeProps;
+  Namespace: k8s.KubeNamespaceProps;
   NetworkPolicy: k8s.KubeNetworkPolicyProps;
   PersistentVolumeClaim: k8s.KubePersistentVolumeClaimProps;
   PodDisruptionBudget: k8s.KubePodDisruptionBudgetProps;
+  ResourceQuota: k8s.KubeResourceQuotaProps;
+  RoleBinding: k8s.KubeRoleBindingProps;
   Service: k8s.KubeServiceProps;
   ServiceAccount: k8s.KubeServiceAccountProps;
   StatefulSet: k8s.KubeStatefulSetProps;
@@ -53,9 +57,13 @@ export const API_VERSIONS: Readonly<Record<keyof Kinds, string>> = {
   CronJob: 'batch/v1',
   DaemonSet: 'apps/v1',
   Deployment: 'apps/v1',
+  LimitRange: 'v1',
+  Namespace: 'v1',
   NetworkPolicy: 'networking.k8s.io/v1',
   PersistentVolumeClaim: 'v1',
   PodDisruptionBudget: 'policy/v1',
+  ResourceQuota: 'v1',
+  RoleBinding: 'rbac.authorization.k8s.io/v1',
   Service: 'v1',
   ServiceAccount: 'v1',
   StatefulSet: 'apps/v1',

@@ -1,4 +1,3 @@
-import { k8s } from 'cdk8s-plus-28';
 import type { Construct } from 'constructs';
 import type { Report } from '../diagnostics/rule.js';
 import type { Labels } from '../model/common.js';
@@ -6,7 +5,7 @@ import type { Exposure } from '../plan/expose/types.js';
 import { enforcedLevel } from '../plan/namespaces.js';
 import type { App, Instance, Namespace, Placement, Plan } from '../plan/types.js';
 import { groupBy, isDefined, sortedBy } from '../util/collections.js';
-import { freeId } from './chart.js';
+import { addCoreObject } from './core-object.js';
 import { publishedIn } from './expose/files.js';
 import { exportsIn, writeExports, writeImports } from './exports.js';
 import { writeHelmApp } from './helm.js';
@@ -52,7 +51,7 @@ function writeNamespace(scope: Construct, { namespace, guest }: Placement): void
   const { name, props } = namespace;
   const labels = { ...props.labels, ...podSecurityLabels(namespace), ...(!guest && ownershipLabels(namespace)) };
   const annotations = { ...props.annotations, ...NEVER_PRUNED, ...(guest && ONLY_IF_ABSENT) };
-  new k8s.KubeNamespace(scope, freeId(scope), { metadata: { name, labels, annotations } });
+  addCoreObject(scope, 'Namespace', { metadata: { name, labels, annotations } });
 }
 
 function writePods(scope: Construct, instance: Instance, { plan, apiCallers }: Emitting): void {

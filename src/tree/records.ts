@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import { quote } from '../diagnostics/wording.js';
 import { sortedUnique } from '../util/collections.js';
 import { FACTS_FILE } from './facts.js';
@@ -39,7 +39,7 @@ export function asWritten({ tree, facts }: Publication): Tree {
 }
 
 export function hashOf(content: string | Uint8Array): string {
-  return createHash('sha256').update(content).digest('hex');
+  return hash('sha256', content);
 }
 
 export function formatLines(lines: Iterable<string>): string {

@@ -12,7 +12,7 @@ export class StagedTree {
 
   write(path: string, content: string | Uint8Array): void {
     this.makeFolder(parentOf(path));
-    fs.writeFileSync(join(this.root, path), content, { flag: 'wx' });
+    fs.writeFileSync(join(this.root, path), content, { flag: 'wx', encoding: 'utf8' });
   }
 
   /** A rename replaces the name and not the content, so another hard link to an old file keeps its bytes. */

@@ -41,12 +41,11 @@ export class Surveyor {
   take(batch: Batch): void {
     for (const [path, content] of batch) {
       if (whyNotOwnable(path)) throw new Error(`Cannot write ${path}.`);
-      const bytes = typeof content === 'string' ? Buffer.from(content) : content;
-      if (this.out.read(path)?.equals(bytes)) {
+      if (this.out.read(path)?.equals(typeof content === 'string' ? Buffer.from(content) : content)) {
         this.survey.unchanged.add(path);
       } else if (this.staging) {
-        this.staging.write(path, bytes);
-        this.survey.staged.set(path, hashOf(bytes));
+        this.staging.write(path, content);
+        this.survey.staged.set(path, hashOf(content));
       }
     }
   }

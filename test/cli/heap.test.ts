@@ -1,7 +1,7 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { expect, test } from '@jest/globals';
-import { largerHeap } from '../../src/cli/heap.js';
+import { flagsFor, largerHeap } from '../../src/cli/heap.js';
 import { BIN, environment, GOOD, projectWith } from './project.js';
 
 const GIB = 1024 ** 3;
@@ -18,6 +18,14 @@ test.each([
   ['a small command', ['explain'], {}, undefined],
 ])('the heap for %s', (_, args, changes, mebibytes) => {
   expect(largerHeap(args, { ...ROOMY, ...changes })).toBe(mebibytes);
+});
+
+test('a later Node gets no flag that it would refuse', () => {
+  expect(flagsFor(8192, '24.1.0', 16)).toEqual([
+    '--max-old-space-size=8192',
+    '--max-semi-space-size=40',
+    '--v8-pool-size=4',
+  ]);
 });
 
 test('a signal ends the process that does the work, and the command with it', async () => {

@@ -76,6 +76,7 @@ function changedClusters({ old, oldFacts, tree, facts, unchanged }: Comparison):
 /** Empty if nothing that was published can be at risk. */
 function clustersToRead(comparison: Comparison): Set<string> {
   const { old, oldFacts, tree } = comparison;
+  if (old.files.size === 0) return new Set();
   const published = new Set(Array.from(old.files.keys(), clusterOf));
   const current = new Set(Array.from(tree.keys(), clusterOf));
   const removed = new Set(oldFacts.filter(({ key }) => key === REMOVED).map(({ scope }) => scope));

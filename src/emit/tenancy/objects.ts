@@ -1,4 +1,3 @@
-import { k8s } from 'cdk8s-plus-28';
 import type { Construct } from 'constructs';
 import type { Labels } from '../../model/common.js';
 import type { Quantities } from '../../model/container.js';
@@ -7,7 +6,7 @@ import type { Namespace } from '../../plan/types.js';
 import { OWNER_LABEL } from '../../tree/facts.js';
 import { asList, sortedUnique } from '../../util/collections.js';
 import { mapValues } from '../../util/records.js';
-import { freeId } from '../chart.js';
+import { addCoreObject } from '../core-object.js';
 import { ceilingsOf } from './ceilings.js';
 
 const RBAC = 'rbac.authorization.k8s.io';
@@ -37,21 +36,17 @@ export function bindingsOf({ owner, props: { access = 'admin' } }: Namespace): [
   });
 }
 
-function quantity(amount: string | number): k8s.Quantity {
-  return k8s.Quantity.fromString(String(amount));
-}
-
 function writeQuota(scope: Construct, { name, props }: Namespace): void {
   const ceilings = ceilingsOf(props.quota);
   if (ceilings.length === 0) return;
-  new k8s.KubeResourceQuota(scope, freeId(scope), {
+  addCoreObject(scope, 'ResourceQuota', {
     metadata: { name: 'sitewright-quota', namespace: name },
-    spec: { hard: Object.fromEntries(ceilings.map(({ key, written }) => [key, quantity(written)])) },
+    spec: { hard: Object.fromEntries(ceilings.map(({ key, written }) => [key, String(written)])) },
   });
 }
 
-function quantities(amounts: Quantities = {}): Record<string, k8s.Quantity> | undefined {
-  return Object.keys(amounts).length > 0 ? mapValues(amounts, quantity) : undefined;
+function quantities(amounts: Quantities = {}): Record<string, string> | undefined {
+  return Object.keys(amounts).length > 0 ? mapValues(amounts, String) : undefined;
 }
 
 function writeLimitRange(scope: Construct, { name, props }: Namespace): void {
@@ -63,7 +58,7 @@ function writeLimitRange(scope: Construct, { name, props }: Namespace): void {
     max: quantities(max),
   };
   if (!Object.values(bounds).some(Boolean)) return;
-  new k8s.KubeLimitRange(scope, freeId(scope), {
+  addCoreObject(scope, 'LimitRange', {
     metadata: { name: 'sitewright-limits', namespace: name },
     spec: { limits: [{ type: 'Container', ...bounds }] },
   });
@@ -75,7 +70,7 @@ export function writeTenancy(scope: Construct, namespace: Namespace): void {
   writeLimitRange(scope, namespace);
   for (const [role, groups] of bindingsOf(namespace)) {
     // A roleRef is immutable, so another role must be another object.
-    new k8s.KubeRoleBinding(scope, freeId(scope), {
+    addCoreObject(scope, 'RoleBinding', {
       metadata: { name: `sitewright-owner-${role}`, namespace: namespace.name },
       roleRef: { apiGroup: RBAC, kind: 'ClusterRole', name: role },
       subjects: groups.map((name) => ({ apiGroup: RBAC, kind: 'Group', name })),
