@@ -4,16 +4,7 @@ import { fileURLToPath } from 'node:url';
 import { buildSync } from 'esbuild';
 
 /** What is loaded by its path: by users, by bin/, or as a thread. */
-const ENTRY_POINTS = [
-  'index',
-  'testing/index',
-  'compile',
-  'cli/heap',
-  'cli/main',
-  'load/hooks',
-  'tree/survey-thread',
-  'verify/judge-thread',
-];
+const ENTRY_POINTS = ['index', 'testing/index', 'compile', 'cli/heap', 'cli/main', 'load/hooks', 'verify/judge-thread'];
 
 const root = fileURLToPath(new URL('..', import.meta.url));
 

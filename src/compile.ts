@@ -30,8 +30,8 @@ export interface CompileOptions {
   readonly expiry: Severity;
   /** Told of each stage as it begins. */
   readonly onStage?: OnStage;
-  /** Gets the tree before it is verified, for work that can go on meanwhile. */
-  readonly onWritten?: (written: Publication) => void;
+  /** Gets the tree while another thread verifies it, if one does. */
+  readonly meanwhile?: (written: Publication) => void;
 }
 
 export interface Totals {
@@ -119,7 +119,7 @@ class Run {
   build(track?: FastTrack): Publication | undefined {
     const { plan, expansions, outputs } = this;
     const { report } = this.findings;
-    const { onStage, onWritten } = this.options;
+    const { onStage } = this.options;
     for (const output of emit(plan, expansions, report, onStage)) {
       outputs.push(output);
       if (track && this.hasFailed) track.end();
@@ -137,7 +137,6 @@ class Run {
     // Only `drift` shows these findings. Their waivers swallow them here, and so count as used.
     for (const at of waived)
       report(undeclaredDifference, { at, message: 'Its objects differ.', hint: 'Make them alike.' });
-    onWritten?.({ tree, facts });
     onStage?.('Verifying');
     return { tree, facts };
   }
@@ -188,6 +187,7 @@ export async function compileInParallel(root: Fleet, options: CompileOptions): P
   try {
     const written = run.build(track);
     if (!written) return run.conclude(undefined);
+    if (track?.isRunning) options.meanwhile?.(written);
     const verification = await track?.verification();
     if (track && !verification) options.onStage?.('Verifying again');
     return run.conclude({ ...written, ...(verification ?? run.verify(written)) });

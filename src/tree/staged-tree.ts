@@ -1,6 +1,5 @@
 import fs from 'node:fs';
 import { join } from 'node:path';
-import { tolerating } from './output-folder.js';
 import { parentOf } from './paths.js';
 
 /** Files set aside under the paths that they will have, so that a new folder goes into place by one rename. */
@@ -8,7 +7,7 @@ export class StagedTree {
   private readonly made = new Set<string>();
 
   /** The parent of `root` is never created: a run that has lost its work folder must not get it back. */
-  constructor(readonly root: string) {}
+  constructor(private readonly root: string) {}
 
   write(path: string, content: string | Uint8Array): void {
     this.makeFolder(parentOf(path));
@@ -23,8 +22,7 @@ export class StagedTree {
   private makeFolder(folder: string): void {
     if (this.made.has(folder)) return;
     if (folder !== '') this.makeFolder(parentOf(folder));
-    // The other thread may have made it.
-    tolerating(['EEXIST'], () => fs.mkdirSync(join(this.root, folder)));
+    fs.mkdirSync(join(this.root, folder));
     this.made.add(folder);
   }
 }

@@ -49,6 +49,10 @@ export class FastTrack {
     return isWorthIt && !expectsFindings(plan, declarations) ? new FastTrack(plan) : undefined;
   }
 
+  get isRunning(): boolean {
+    return !this.hasEnded;
+  }
+
   /** Hands over a part of the tree. */
   readAhead(write: () => Tree): void {
     this.attempt(() => this.send(write()));

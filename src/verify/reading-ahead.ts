@@ -1,8 +1,9 @@
 import { ParseCache } from '../analysis/input/snapshot.js';
-import type { Batch } from '../tree/survey.js';
 import type { Counts } from './counts.js';
 import { Judge } from './judge.js';
 import type { Outline } from './outline.js';
+
+type Batch = readonly (readonly [path: string, content: string | Uint8Array])[];
 
 /** The last message. `size` is the number of files in the tree. */
 export interface Request {

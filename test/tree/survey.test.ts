@@ -3,7 +3,8 @@ import { join } from 'node:path';
 import { expect, test } from '@jest/globals';
 import { readPublished } from '../../src/tree/owned.js';
 import { publish } from '../../src/tree/publish.js';
-import { Surveyor } from '../../src/tree/survey.js';
+import { StagedTree } from '../../src/tree/staged-tree.js';
+import { surveyOf } from '../../src/tree/survey.js';
 import { WorkFolder } from '../../src/tree/work-folder.js';
 import { contentsOf, published, synth, withRecords } from './support/disk.js';
 import { withSteps } from './support/steps.js';
@@ -14,9 +15,7 @@ const tree = new Map(Object.entries(NEW));
 
 function prepare(outDir: string) {
   const work = WorkFolder.acquire(join(outDir, '.sitewright'));
-  const surveyor = new Surveyor({ outDir, staging: work.tree.root });
-  surveyor.take([...tree]);
-  return { work, survey: surveyor.survey };
+  return { work, survey: surveyOf(tree, outDir, work.tree) };
 }
 
 test('what was staged is published, and not written again', () => {
@@ -62,7 +61,7 @@ test('the old tree reads the same with a survey', () => {
 
 test('a path that leaves the tree is never staged', () => {
   const outDir = published(OLD);
-  const surveyor = new Surveyor({ outDir, staging: join(outDir, 'staging') });
-  expect(() => surveyor.take([['paris/flux/../../../escaped', '']])).toThrow('Cannot write');
+  const escaping = new Map([['paris/flux/../../../escaped', '']]);
+  expect(() => surveyOf(escaping, outDir, new StagedTree(join(outDir, 'staging')))).toThrow('Cannot write');
   expect(contentsOf(outDir)).toEqual(withRecords(OLD));
 });

@@ -41,11 +41,11 @@ async function synth(
     today,
     expiry: 'warning',
     onStage,
-    onWritten: ({ tree }) => (hasErrors(ofDisk) ? undefined : headStart.begin(tree)),
+    meanwhile: ({ tree }) => (hasErrors(ofDisk) ? undefined : headStart.begin(tree)),
   });
   if (output) onStage('Looking for risks');
-  const prepared = output && (await headStart.finish());
-  const surveyed = output && { ...output, survey: prepared?.survey };
+  const { prepared } = headStart;
+  const surveyed = output && { ...output, survey: prepared.survey };
   const isCompared = surveyed && !hasErrors(ofDisk) && guard(surveyed, outDir, report);
   if (output && staging && !hasErrors(ofDisk)) stage(output.tree, staging, report);
   // --check changes nothing, so after a risk it can still say what is stale.
@@ -55,7 +55,7 @@ async function synth(
 
   onStage(check ? 'Comparing files' : 'Publishing');
   const changes = check
-    ? compareWithDisk(output, outDir, report, prepared?.survey)
+    ? compareWithDisk(output, outDir, report, prepared.survey)
     : publish(output, outDir, report, prepared);
   return {
     diagnostics: [...diagnostics, ...ofDisk],
