@@ -1,6 +1,7 @@
 import type { Rule } from '../diagnostics/rule.js';
 import { countOf, listOf, quote } from '../diagnostics/wording.js';
 import { handlesIn, isHandle, type Handle } from '../model/handle.js';
+import type { Declared } from '../model/read.js';
 import { addressShape, textShape } from '../model/schema/flows.js';
 import type { AddressProps } from '../model/text.js';
 import type { Endpoint } from '../net/addresses.js';
@@ -38,7 +39,14 @@ app({ name: 'web', namespace: shop, image, calls: [db.port('sql')], env: { DB: d
   },
 };
 
+export interface Found {
+  readonly place: Place;
+  readonly copies: Copies;
+}
+
 export interface Addressing extends Resolving {
+  /** What each address was last found to name. */
+  readonly found: Map<Handle, Found>;
   readonly index: FlowIndex;
   readonly services: Services;
   readonly flows: ResolvedFlows;
@@ -56,18 +64,35 @@ export function resolveTexts(instance: Instance, addressing: Addressing): Map<Ha
   return new Map(texts.map((handle) => [handle, textOf(handle)]));
 }
 
-function resolveAddress(handle: Handle, caller: Instance, addressing: Addressing): string | undefined {
-  const { source, index, services, flows, report } = addressing;
-  const { props, faulty, origin } = source.propsOf(handle, 'address', addressShape);
-  const { of, clusters, portName, part, pod, isHeadless } = props;
-  if (faulty.size > 0 || of === undefined) return undefined;
-  const place: Place = { at: { origin, waivers: caller.app.waivers } };
-  const unclear = (message: string, hint: string): undefined =>
-    void report(unclearAddress, { ...place, message, hint });
+/** An address names the same copies in every instance that has it. Only the waivers of its place can differ. */
+function lookUp(
+  address: Declared<AddressProps>,
+  of: AddressProps['of'],
+  { waivers }: App,
+  addressing: Addressing,
+): Found {
+  const { handle, origin, props } = address;
+  const known = addressing.found.get(handle);
+  if (known && known.place.at.waivers === waivers) return known;
+  const place: Place = { at: { origin, waivers } };
+  const portNames = props.portName === undefined ? undefined : [props.portName];
   const copies =
     typeof of === 'string'
       ? resolveName(of, place, addressing)
-      : resolvePods({ of, clusters, portNames: portName === undefined ? undefined : [portName] }, place, addressing);
+      : resolvePods({ of, clusters: props.clusters, portNames }, place, addressing);
+  const found = { place, copies };
+  addressing.found.set(handle, found);
+  return found;
+}
+
+function resolveAddress(handle: Handle, caller: Instance, addressing: Addressing): string | undefined {
+  const { source, index, services, flows, report } = addressing;
+  const address = source.propsOf(handle, 'address', addressShape);
+  const { of, part, pod, isHeadless } = address.props;
+  if (address.faulty.size > 0 || of === undefined) return undefined;
+  const { place, copies } = lookUp(address, of, caller.app, addressing);
+  const unclear = (message: string, hint: string): undefined =>
+    void report(unclearAddress, { ...place, message, hint });
   const reference = copyMeantBy(caller, copies, place, addressing);
   if (reference?.end.type !== 'pods') return undefined;
   const { app, clusters: wanted = [] } = reference.end;

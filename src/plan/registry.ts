@@ -156,9 +156,10 @@ export class Registry<Item extends Declared<unknown>> {
     }
   }
 
-  private named(name: string): Item[] {
-    const items = [...(this.byName.get(name) ?? []), ...(this.byDeclaredName.get(name) ?? [])];
-    return items.filter(({ handle }) => !this.repeats.has(handle));
+  private named(name: string): readonly Item[] {
+    const [own, declared] = [this.byName.get(name), this.byDeclaredName.get(name)];
+    const items = own && declared ? [...own, ...declared] : (own ?? declared ?? []);
+    return this.repeats.size === 0 ? items : items.filter(({ handle }) => !this.repeats.has(handle));
   }
 
   private hintFor(name: string): string {

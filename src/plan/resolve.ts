@@ -1,7 +1,7 @@
 import type { Report } from '../diagnostics/rule.js';
 import type { Source } from '../model/source.js';
 import { groupBy } from '../util/collections.js';
-import { resolveTexts } from './addresses.js';
+import { resolveTexts, type Addressing } from './addresses.js';
 import { resolveApps } from './apps.js';
 import { declaredCalls } from './calls.js';
 import { FlowIndex } from './ends.js';
@@ -47,7 +47,7 @@ export function resolvePlan(
   const flows = resolveFlows(declaredCalls(resolving), scope, new Entrances(published, scope), report);
   for (const { app, from, to } of flows.reaches) services.provide(app, from, to);
   const known = { index: new FlowIndex(flows.flows), instances: groupBy(instances, ({ app }) => app) };
-  const addressing = { ...known, ...resolving, services, flows };
+  const addressing: Addressing = { ...known, ...resolving, services, flows, found: new Map() };
   const texts = new Map(instances.map((instance) => [instance, resolveTexts(instance, addressing)]));
 
   const allFlows = [...flows.flows, ...exposures.flatMap((each) => hopsOf(each, edges.get(each.cluster)))];

@@ -13,7 +13,10 @@ export function sortedBy<T>(items: Iterable<T>, keyOf: (item: T) => string): T[]
 }
 
 export function sortedEntries<T>(record: Readonly<Record<string, T>> | undefined): [string, T][] {
-  return Object.entries(record ?? {}).sort(([a], [b]) => compareText(a, b));
+  if (!record) return [];
+  return Object.keys(record)
+    .sort()
+    .map((key) => [key, record[key] as T]);
 }
 
 export function sortedUnique(items: Iterable<string>): string[] {

@@ -27,7 +27,9 @@ function variable(name: string, value: EnvValue, textOf: TextOf): Json<k8s.EnvVa
 
 /** By name, except that Kubernetes expands `$(NAME)` only if NAME stands earlier in the list. */
 function variables(env: ContainerProps['env'], textOf: TextOf): Json<k8s.EnvVar>[] {
-  const waiting = new Map(sortedEntries(env).map(([name, value]) => [name, variable(name, value, textOf)]));
+  const all = sortedEntries(env).map(([name, value]) => variable(name, value, textOf));
+  if (!all.some(({ value }) => value?.includes('$('))) return all;
+  const waiting = new Map(all.map((each) => [each.name, each]));
   const ordered: Json<k8s.EnvVar>[] = [];
   const place = (name: string | undefined): void => {
     const next = name === undefined ? undefined : waiting.get(name);
