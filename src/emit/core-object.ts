@@ -34,42 +34,52 @@ export type Json<T> =
         ? { readonly [Key in keyof T as Key extends keyof Spellings ? Spellings[Key] : Key]: Json<T[Key]> }
         : T;
 
-/** The kinds that are written for every app or namespace. */
+/** Kubernetes' own kinds, as far as the compiler writes them. */
 interface Kinds {
+  ClusterRole: k8s.KubeClusterRoleProps;
+  ClusterRoleBinding: k8s.KubeClusterRoleBindingProps;
   ConfigMap: k8s.KubeConfigMapProps;
   CronJob: k8s.KubeCronJobProps;
   DaemonSet: k8s.KubeDaemonSetProps;
   Deployment: k8s.KubeDeploymentProps;
+  Ingress: k8s.KubeIngressProps;
   LimitRange: k8s.KubeLimitRangeProps;
   Namespace: k8s.KubeNamespaceProps;
   NetworkPolicy: k8s.KubeNetworkPolicyProps;
   PersistentVolumeClaim: k8s.KubePersistentVolumeClaimProps;
   PodDisruptionBudget: k8s.KubePodDisruptionBudgetProps;
   ResourceQuota: k8s.KubeResourceQuotaProps;
+  Role: k8s.KubeRoleProps;
   RoleBinding: k8s.KubeRoleBindingProps;
   Service: k8s.KubeServiceProps;
   ServiceAccount: k8s.KubeServiceAccountProps;
   StatefulSet: k8s.KubeStatefulSetProps;
+  StorageClass: k8s.KubeStorageClassProps;
 }
 
 export const API_VERSIONS: Readonly<Record<keyof Kinds, string>> = {
+  ClusterRole: 'rbac.authorization.k8s.io/v1',
+  ClusterRoleBinding: 'rbac.authorization.k8s.io/v1',
   ConfigMap: 'v1',
   CronJob: 'batch/v1',
   DaemonSet: 'apps/v1',
   Deployment: 'apps/v1',
+  Ingress: 'networking.k8s.io/v1',
   LimitRange: 'v1',
   Namespace: 'v1',
   NetworkPolicy: 'networking.k8s.io/v1',
   PersistentVolumeClaim: 'v1',
   PodDisruptionBudget: 'policy/v1',
   ResourceQuota: 'v1',
+  Role: 'rbac.authorization.k8s.io/v1',
   RoleBinding: 'rbac.authorization.k8s.io/v1',
   Service: 'v1',
   ServiceAccount: 'v1',
   StatefulSet: 'apps/v1',
+  StorageClass: 'storage.k8s.io/v1',
 };
 
-/** Gives the same text as `new k8s.KubeDeployment()` and its like, which copy every field three times on the way. */
+/** Gives the same text as `new k8s.KubeDeployment()` and its like, which copy every field three times and are slow to import. */
 export function addCoreObject<Kind extends keyof Kinds>(
   scope: Construct,
   kind: Kind,

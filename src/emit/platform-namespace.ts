@@ -1,7 +1,6 @@
-import { k8s } from 'cdk8s-plus-28';
 import type { Construct } from 'constructs';
 import type { PodSecurityLevel } from '../model/namespace.js';
-import { freeId } from './chart.js';
+import { addCoreObject } from './core-object.js';
 import { NEVER_PRUNED } from './objects.js';
 
 /** A system's own namespace, which has no default deny. */
@@ -9,5 +8,5 @@ export function writePlatformNamespace(scope: Construct, name: string, level: Po
   const labels = Object.fromEntries(
     ['enforce', 'warn', 'audit'].map((mode) => [`pod-security.kubernetes.io/${mode}`, level]),
   );
-  new k8s.KubeNamespace(scope, freeId(scope), { metadata: { name, labels, annotations: NEVER_PRUNED } });
+  addCoreObject(scope, 'Namespace', { metadata: { name, labels, annotations: NEVER_PRUNED } });
 }

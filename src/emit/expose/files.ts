@@ -1,4 +1,3 @@
-import { k8s } from 'cdk8s-plus-28';
 import type { Construct } from 'constructs';
 import type { Labels } from '../../model/common.js';
 import { NAME_LABEL } from '../../plan/apps.js';
@@ -6,7 +5,6 @@ import { keepsAddress, sourceRanges } from '../../plan/expose/hops.js';
 import { isVia, type Edge, type Exposure, type Ingress, type LoadBalancer } from '../../plan/expose/types.js';
 import type { Placement, Plan } from '../../plan/types.js';
 import { groupBy, sortedBy, unlessEmpty } from '../../util/collections.js';
-import { freeId } from '../chart.js';
 import { addCoreObject } from '../core-object.js';
 import { drawFile, type LayerFile } from '../layer.js';
 import { servicePorts } from '../services.js';
@@ -46,7 +44,7 @@ function writeIngress(scope: Construct, exposure: Exposure<Ingress>, annotations
   const service = { name: backend.name, port: { number: ports[0].port } };
   const http = { paths: [{ path, pathType: 'Prefix', backend: { service } }] };
   const { tls } = declared.props;
-  new k8s.KubeIngress(scope, freeId(scope), {
+  addCoreObject(scope, 'Ingress', {
     metadata: { name, labels: { [NAME_LABEL]: app.name }, annotations },
     spec: {
       ingressClassName: via.className,

@@ -1,4 +1,4 @@
-import { k8s } from 'cdk8s-plus-28';
+import { addCoreObject } from '../../emit/core-object.js';
 import { commands } from '../../emit/bootstrap/markdown.js';
 import { MCS_CRDS, MCS_GROUP } from '../../emit/exports.js';
 import { drawFile, type LayerFile } from '../../emit/layer.js';
@@ -68,8 +68,8 @@ export function corednsFiles(installation: Installation): LayerFile[] {
   const metadata = { name: 'coredns-service-imports' };
   const file = drawFile('coredns.yaml', { place: { at: installation } }, (scope) => {
     const rules = [{ apiGroups: [MCS_GROUP], resources: ['serviceimports'], verbs: ['list', 'watch'] }];
-    new k8s.KubeClusterRole(scope, 'role', { metadata, rules });
-    new k8s.KubeClusterRoleBinding(scope, 'binding', {
+    addCoreObject(scope, 'ClusterRole', { metadata, rules });
+    addCoreObject(scope, 'ClusterRoleBinding', {
       metadata,
       roleRef: { apiGroup: 'rbac.authorization.k8s.io', kind: 'ClusterRole', ...metadata },
       subjects: [{ kind: 'ServiceAccount', name: 'coredns', namespace: installation.cluster.dns.namespace }],

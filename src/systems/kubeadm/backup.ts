@@ -1,5 +1,5 @@
-import { k8s } from 'cdk8s-plus-28';
-import { freeId } from '../../emit/chart.js';
+import type { k8s } from 'cdk8s-plus-28';
+import { addCoreObject, type Json } from '../../emit/core-object.js';
 import { drawFile, type Layer } from '../../emit/layer.js';
 import { writePlatformNamespace } from '../../emit/platform-namespace.js';
 import { NAME_LABEL } from '../../plan/apps.js';
@@ -55,12 +55,12 @@ function pruneScript(keepHours: number): string {
   ].join('\n');
 }
 
-function podOf(node: Node, setup: Setup, backup: BackupProps): k8s.PodSpec {
+function podOf(node: Node, setup: Setup, backup: BackupProps): Json<k8s.PodSpec> {
   const { keepHours = 24, etcdImage = defaultEtcdImage(setup), shellImage = SHELL_IMAGE } = backup;
   const snapshots = { name: 'snapshots', mountPath: SNAPSHOTS };
   const common = {
     env: [{ name: 'POD_NAME', valueFrom: { fieldRef: { fieldPath: 'metadata.name' } } }],
-    resources: { requests: { cpu: k8s.Quantity.fromString('10m'), memory: k8s.Quantity.fromString('64Mi') } },
+    resources: { requests: { cpu: '10m', memory: '64Mi' } },
     securityContext: { allowPrivilegeEscalation: false, capabilities: { drop: ['ALL'] }, readOnlyRootFilesystem: true },
   };
   return {
@@ -106,7 +106,7 @@ export function backupLayer(setup: Setup, backup: BackupProps): Layer {
   const file = drawFile('etcd-backup.yaml', { place: { at: setup, prop: ['backup'] } }, (scope) => {
     writePlatformNamespace(scope, BACKUP_NAMESPACE, 'privileged');
     for (const [index, node] of setup.members.entries()) {
-      new k8s.KubeCronJob(scope, freeId(scope), {
+      addCoreObject(scope, 'CronJob', {
         metadata: { name: cronJobName(node, index), namespace: BACKUP_NAMESPACE, labels },
         spec: {
           schedule: backup.schedule ?? '0 * * * *',

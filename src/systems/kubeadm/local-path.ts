@@ -1,6 +1,6 @@
-import { k8s } from 'cdk8s-plus-28';
+import type { k8s } from 'cdk8s-plus-28';
 import type { Construct } from 'constructs';
-import { freeId } from '../../emit/chart.js';
+import { addCoreObject, type Json } from '../../emit/core-object.js';
 import { DEFAULT_CLASS_KEY } from '../../emit/claims.js';
 import { drawFile, kustomizationName, type Layer } from '../../emit/layer.js';
 import { NEVER_PRUNED } from '../../emit/objects.js';
@@ -24,17 +24,17 @@ function writeRights(scope: Construct): void {
   const read = ['get', 'list', 'watch'];
   const write = [...read, 'create', 'update', 'patch', 'delete'];
   const subjects = [{ kind: 'ServiceAccount', name: NAME, namespace: LOCAL_PATH_NAMESPACE }];
-  const roleRef = (kind: string): k8s.RoleRef => ({ apiGroup: 'rbac.authorization.k8s.io', kind, name: NAME });
-  new k8s.KubeServiceAccount(scope, freeId(scope), { metadata: NAMESPACED });
-  new k8s.KubeRole(scope, freeId(scope), {
+  const roleRef = (kind: string): Json<k8s.RoleRef> => ({ apiGroup: 'rbac.authorization.k8s.io', kind, name: NAME });
+  addCoreObject(scope, 'ServiceAccount', { metadata: NAMESPACED });
+  addCoreObject(scope, 'Role', {
     metadata: NAMESPACED,
     rules: [
       { apiGroups: [''], resources: ['pods'], verbs: write },
       { apiGroups: [''], resources: ['configmaps', 'pods/log'], verbs: read },
     ],
   });
-  new k8s.KubeRoleBinding(scope, freeId(scope), { metadata: NAMESPACED, roleRef: roleRef('Role'), subjects });
-  new k8s.KubeClusterRole(scope, freeId(scope), {
+  addCoreObject(scope, 'RoleBinding', { metadata: NAMESPACED, roleRef: roleRef('Role'), subjects });
+  addCoreObject(scope, 'ClusterRole', {
     metadata: CLUSTER_WIDE,
     rules: [
       { apiGroups: [''], resources: ['nodes', 'persistentvolumeclaims'], verbs: read },
@@ -43,7 +43,7 @@ function writeRights(scope: Construct): void {
       { apiGroups: ['storage.k8s.io'], resources: ['storageclasses'], verbs: read },
     ],
   });
-  new k8s.KubeClusterRoleBinding(scope, freeId(scope), {
+  addCoreObject(scope, 'ClusterRoleBinding', {
     metadata: CLUSTER_WIDE,
     roleRef: roleRef('ClusterRole'),
     subjects,
@@ -52,13 +52,13 @@ function writeRights(scope: Construct): void {
 
 function writeSettings(scope: Construct, props: LocalPathProps): void {
   const { path = '/opt/local-path-provisioner', shellImage = SHELL_IMAGE } = props;
-  const helper: k8s.PodSpec = {
+  const helper: Json<k8s.PodSpec> = {
     // Deleting a volume is how a full disk gets free again.
     priorityClassName: 'system-node-critical',
     tolerations: [{ key: 'node.kubernetes.io/disk-pressure', operator: 'Exists', effect: 'NoSchedule' }],
     containers: [{ name: 'helper', image: shellImage, imagePullPolicy: 'IfNotPresent' }],
   };
-  new k8s.KubeConfigMap(scope, freeId(scope), {
+  addCoreObject(scope, 'ConfigMap', {
     metadata: { ...NAMESPACED, name: CONFIG_MAP },
     data: {
       'config.json': JSON.stringify({ nodePathMap: [{ node: 'DEFAULT_PATH_FOR_NON_LISTED_NODES', paths: [path] }] }),
@@ -73,7 +73,7 @@ function writeSettings(scope: Construct, props: LocalPathProps): void {
 function writeProvisioner(scope: Construct, props: LocalPathProps): void {
   const { image = 'docker.io/rancher/local-path-provisioner:v0.0.37' } = props;
   const labels = { [NAME_LABEL]: NAME };
-  const container: k8s.Container = {
+  const container: Json<k8s.Container> = {
     name: 'provisioner',
     image,
     command: [
@@ -84,11 +84,11 @@ function writeProvisioner(scope: Construct, props: LocalPathProps): void {
       { name: 'CONFIG_MOUNT_PATH', value: CONFIG_FOLDER },
       { name: 'POD_NAMESPACE', value: LOCAL_PATH_NAMESPACE },
     ],
-    resources: { requests: { cpu: k8s.Quantity.fromString('10m'), memory: k8s.Quantity.fromString('32Mi') } },
+    resources: { requests: { cpu: '10m', memory: '32Mi' } },
     securityContext: { allowPrivilegeEscalation: false, capabilities: { drop: ['ALL'] }, readOnlyRootFilesystem: true },
     volumeMounts: [{ name: 'config', mountPath: CONFIG_FOLDER, readOnly: true }],
   };
-  new k8s.KubeDeployment(scope, freeId(scope), {
+  addCoreObject(scope, 'Deployment', {
     metadata: { ...NAMESPACED, labels },
     spec: {
       replicas: 1,
@@ -134,7 +134,7 @@ export function localPathLayer(setup: Setup, props: LocalPathProps): Layer {
     writeRights(scope);
     writeSettings(scope, props);
     writeProvisioner(scope, props);
-    new k8s.KubeStorageClass(scope, freeId(scope), {
+    addCoreObject(scope, 'StorageClass', {
       metadata: {
         name: 'local-path',
         annotations: { ...NEVER_PRUNED, ...(isDefault && { [DEFAULT_CLASS_KEY]: 'true' }) },

@@ -1,6 +1,6 @@
-import { k8s } from 'cdk8s-plus-28';
 import type { Construct } from 'constructs';
-import { CustomResource, freeId } from '../../emit/chart.js';
+import { CustomResource } from '../../emit/chart.js';
+import { addCoreObject } from '../../emit/core-object.js';
 import { DEFAULT_CLASS_KEY } from '../../emit/claims.js';
 import { NEVER_PRUNED } from '../../emit/objects.js';
 import { CEPH_GROUP, NAMESPACE } from './names.js';
@@ -33,7 +33,7 @@ export function writeClass(
   provisioner: string,
   parameters: Readonly<Record<string, string>>,
 ): void {
-  new k8s.KubeStorageClass(scope, freeId(scope), {
+  addCoreObject(scope, 'StorageClass', {
     metadata: { name, annotations: { ...NEVER_PRUNED, ...(props.isDefault && { [DEFAULT_CLASS_KEY]: 'true' }) } },
     provisioner: `${NAMESPACE}.${provisioner}`,
     parameters,
