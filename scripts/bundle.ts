@@ -4,7 +4,17 @@ import { fileURLToPath } from 'node:url';
 import { buildSync } from 'esbuild';
 
 /** What is loaded by its path: by users, by bin/, or as a thread. */
-const ENTRY_POINTS = ['index', 'testing/index', 'compile', 'cli/heap', 'cli/main', 'load/hooks', 'verify/judge-thread'];
+const ENTRY_POINTS = [
+  'index',
+  'testing/index',
+  'compile',
+  'cli/guard',
+  'cli/heap',
+  'cli/main',
+  'load/hooks',
+  'load/warm-up',
+  'verify/judge-thread',
+];
 
 const root = fileURLToPath(new URL('..', import.meta.url));
 

@@ -1,4 +1,4 @@
-import { register } from 'node:module';
+import { register, type RegisterOptions } from 'node:module';
 import { setImmediate } from 'node:timers/promises';
 import { pathToFileURL } from 'node:url';
 import { MessageChannel, receiveMessageOnPort, type MessagePort } from 'node:worker_threads';
@@ -18,18 +18,27 @@ export interface Run {
 /** Enough to reach the user's frame from deep inside a library. */
 const STACK_FRAMES = 100;
 
+/** Node 26 warns in favour of registerHooks(), which Node 20 lacks. The user can do nothing about that. */
+function registerQuietly(specifier: string, options: RegisterOptions<HookData> = {}): void {
+  const { noDeprecation } = process;
+  Reflect.set(process, 'noDeprecation', true);
+  try {
+    register(specifier, { parentURL: import.meta.url, ...options });
+  } finally {
+    Reflect.set(process, 'noDeprecation', noDeprecation);
+  }
+}
+
+/** From here on, every `import()` makes a trip to the loader's thread for each file. */
+export function warmUpLoader(): void {
+  registerQuietly('../load/warm-up.js');
+}
+
 /** Hooks cannot be removed, so a process loads one fleet. Throws if tsx cannot read `tsconfig`. */
 export function installHooks(tsconfig: string | false): MessagePort {
   const { port1, port2 } = new MessageChannel();
   const data: HookData = { port: port2, tsconfig };
-  // Node 26 warns in favour of registerHooks(), which Node 20 lacks. The user can do nothing about that.
-  const { noDeprecation } = process;
-  Reflect.set(process, 'noDeprecation', true);
-  try {
-    register('../load/hooks.js', { parentURL: import.meta.url, data, transferList: [port2] });
-  } finally {
-    Reflect.set(process, 'noDeprecation', noDeprecation);
-  }
+  registerQuietly('../load/hooks.js', { data, transferList: [port2] });
   process.setSourceMapsEnabled(true);
   Error.stackTraceLimit = STACK_FRAMES;
   return port1;

@@ -4,6 +4,7 @@ import { toDiagnostic } from '../../diagnostics/diagnostic.js';
 import { compileSource } from '../compile-source.js';
 import { conclude, describeTotals, type Outcome } from '../conclude.js';
 import { parsePath, withSourceOptions, type SourceOptions } from '../options.js';
+import { preload } from '../preload.js';
 import { withProgress, type Progress } from '../progress.js';
 import type { Session } from '../session.js';
 
@@ -28,6 +29,7 @@ export function checkCommand(session: Session): Command {
     .description('Reports every mistake in the source, and writes nothing. Whatever has expired is an error here.')
     .option('--out <dir>', 'the output folder to compare with, for risks', parsePath, 'dist')
     .addHelpText('after', '\nExample:\n  sitewright check --today 2030-01-01   what will have expired by then');
+  command.hook('preAction', preload);
   return withSourceOptions(command).action(async (options: CheckOptions) => {
     const { cwd, terminal } = session;
     const outcome = await withProgress(terminal.progress, options.format, (show) => check(options, cwd, show));

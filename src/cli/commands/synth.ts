@@ -9,6 +9,7 @@ import { compareWithDisk, publish, type Changes } from '../../tree/publish.js';
 import { compileSource } from '../compile-source.js';
 import { conclude, describeTotals, type Outcome } from '../conclude.js';
 import { parsePath, withSourceOptions, type SourceOptions } from '../options.js';
+import { preload } from '../preload.js';
 import { withProgress, type Progress } from '../progress.js';
 import type { Session } from '../session.js';
 import { checkStaging, stage, stagingFolder } from '../staging.js';
@@ -75,6 +76,7 @@ export function synthCommand(session: Session): Command {
       'after',
       '\nExample:\n  sitewright synth --check   in CI, to see that dist/ was committed with the source',
     );
+  command.hook('preAction', preload);
   return withSourceOptions(command).action(async (options: SynthOptions) => {
     const { cwd, terminal } = session;
     const headStart = new HeadStart(resolve(cwd, options.out), options.check ? 'compare' : 'publish');
