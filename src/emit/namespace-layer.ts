@@ -70,7 +70,7 @@ export function dependencyNames(namespaces: readonly Namespace[] = []): string[]
 export function namespaceLayer(placement: Placement, emitting: Emitting): Layer {
   const { plan, dialect, manifests, report } = emitting;
   const { namespace, cluster, guest } = placement;
-  const allPolicies = plan.policies.get(placement) ?? [];
+  const allPolicies = plan.policiesIn(placement);
   for (const policy of allPolicies) dialect.check(policy, report);
   const policies = groupBy(allPolicies, ({ app }) => app);
   const services = groupBy(placement.services, ({ app }) => app);

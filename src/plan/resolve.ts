@@ -1,6 +1,6 @@
 import type { Report } from '../diagnostics/rule.js';
 import type { Source } from '../model/source.js';
-import { groupBy } from '../util/collections.js';
+import { getOrAdd, groupBy } from '../util/collections.js';
 import { resolveTexts, type Addressing } from './addresses.js';
 import { resolveApps } from './apps.js';
 import { declaredCalls } from './calls.js';
@@ -18,7 +18,7 @@ import { place } from './placements.js';
 import { policiesOf } from './policies.js';
 import { Services } from './services.js';
 import type { Places } from './topology.js';
-import type { Plan } from './types.js';
+import type { Placement, Plan, Policy } from './types.js';
 
 /** Decides everything that the trees will say. A mistaken part is reported and left out, so the plan always holds together. */
 export function resolvePlan(
@@ -54,6 +54,7 @@ export function resolvePlan(
 
   const placements = place(namespaces.items, instances, services, meshOf);
   const halves = fileHalves(allFlows, placements);
+  const policies = new Map<Placement, Policy[]>();
   return {
     ...scope,
     fleet: source.fleet,
@@ -70,7 +71,7 @@ export function resolvePlan(
     lacksFlows: flows.lacksFlows,
     placements,
     exports: services.exports(),
-    policies: new Map(placements.map((placement) => [placement, policiesOf(placement, halves, meshOf)])),
+    policiesIn: (placement) => getOrAdd(policies, placement, () => policiesOf(placement, halves, meshOf)),
     dependencies: resolveDependencies([...clusters, ...namespaces.items], namespaces, report),
     assumedServices: [...services.assumed.values()],
     texts,

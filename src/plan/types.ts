@@ -286,7 +286,8 @@ export interface Plan extends Topology {
   readonly lacksFlows: boolean;
   readonly placements: readonly Placement[];
   readonly exports: readonly ServiceExport[];
-  readonly policies: ReadonlyMap<Placement, readonly Policy[]>;
+  /** Worked out when first asked for, so that the first cluster can be written sooner. */
+  readonly policiesIn: (placement: Placement) => readonly Policy[];
   /** The namespaces that must be healthy first. */
   readonly dependencies: ReadonlyMap<Namespace | Cluster, readonly Namespace[]>;
   /** The Services that `address()` leads to, and that the compiler does not write. */

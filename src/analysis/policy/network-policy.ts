@@ -1,5 +1,5 @@
 import { quote } from '../../diagnostics/wording.js';
-import { contains } from '../../net/addresses.js';
+import { contains, type Cidr } from '../../net/addresses.js';
 import { PROTOCOLS } from '../../net/ports.js';
 import type { Manifest } from '../input/types.js';
 import { flatMapped } from '../lists.js';
@@ -28,7 +28,7 @@ const podsOf = remembering((field, context, own: string | undefined): PodsPeer =
   return podsPeer([...where, ...podSelector(field.at('podSelector'), context)], field, context);
 });
 
-function blockOf(field: Field): Peer[] {
+const blockOf = remembering((field): { readonly range: Cidr; readonly except: readonly Cidr[] }[] => {
   if (field.holdsVariable()) return [];
   const range = field.withKeys(['cidr', 'except']).at('cidr').range();
   const holes = field.at('except').list();
@@ -39,8 +39,8 @@ function blockOf(field: Field): Peer[] {
     }
     return hole ?? [];
   });
-  return range ? [{ type: 'addresses', range, except, field: field.path }] : [];
-}
+  return range ? [{ range, except }] : [];
+});
 
 function peersOf(field: Field, namespace: string, context: Context): Peer[] {
   field.withKeys(['podSelector', 'namespaceSelector', 'ipBlock']);
@@ -51,7 +51,13 @@ function peersOf(field: Field, namespace: string, context: Context): Peer[] {
     field.refuse(problem, 'Give each entry either selectors or an ipBlock.');
     return [];
   }
-  if (block.isSet) return blockOf(block);
+  if (block.isSet)
+    return blockOf(block, context).map(({ range, except }) => ({
+      type: 'addresses',
+      range,
+      except,
+      field: block.path,
+    }));
   return [peerAt(field.path, podsOf(field, context, namespaces.isSet ? undefined : namespace))];
 }
 

@@ -32,7 +32,7 @@ export function sideOf(output: ClusterOutput, shared: ReadonlySet<string>): Side
   const placementOf = new Map<string | undefined, Placement>(placements.map((each) => [each.namespace.name, each]));
   const writtenIn = (home: string | undefined, own: readonly Entry[]): Written[] => {
     const placement = placementOf.get(home);
-    const policies = new Map(placement && plan.policies.get(placement)?.map((policy) => [policy.name, policy]));
+    const policies = new Map(placement && plan.policiesIn(placement).map((policy) => [policy.name, policy]));
     return own.map((entry) => {
       const [item, { app, origin }] = [itemOf(entry), entry];
       const policy = origin === 'compiler' && isPolicy(item) ? policies.get(item.name) : undefined;

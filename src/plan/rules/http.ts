@@ -25,12 +25,12 @@ allow({ from: web, to: api.port('http'), http: { method: 'GET' } })
 allow({ from: shop, to: api.port('http', 'metrics') })`,
     fix: [`'http', 'metrics'`, `'metrics'`],
   },
-  *check({ flows, policies }) {
+  *check({ flows, placements, policiesIn }) {
     const limited = flows.filter(({ http }) => http);
     if (limited.length === 0) return;
     const plain = new FlowIndex(flows.filter(({ http }) => !http));
     const written = new Set(
-      [...policies.values()].flat().flatMap((policy) => rulesIn(policy).flatMap((rule) => rule.flows)),
+      placements.flatMap(policiesIn).flatMap((policy) => rulesIn(policy).flatMap((rule) => rule.flows)),
     );
     for (const flow of limited) {
       const wider = plain.covering(flow.from, flow.to).find(({ ports }) => intersects(ports, flow.ports));

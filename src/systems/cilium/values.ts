@@ -95,8 +95,8 @@ export function meshSettings(installation: Installation, mesh: CiliumMesh, { ins
   ];
 }
 
-function rulesOf({ cluster }: Installation, { policies }: Plan): PolicyRule[] {
-  return [...policies].flatMap(([placement, list]) => (placement.cluster === cluster ? list.flatMap(rulesIn) : []));
+function rulesOf({ cluster }: Installation, { placements, policiesIn }: Plan): PolicyRule[] {
+  return placements.flatMap((each) => (each.cluster === cluster ? policiesIn(each).flatMap(rulesIn) : []));
 }
 
 const sctpFlows = new WeakMap<Plan['flows'], Plan['flows']>();
