@@ -1,3 +1,4 @@
+import { expect } from '@jest/globals';
 import { dump, loadAll } from 'js-yaml';
 import { allow, app, cidr, cilium, cluster, clusterMesh, fleet, fqdn, namespace, type Fleet } from 'sitewright';
 import type { FleetProps } from 'sitewright';
@@ -11,8 +12,15 @@ import { memoryFiles } from '../../src/analysis/input/file-sets.js';
 import { readSnapshot } from '../../src/analysis/input/snapshot.js';
 import { Universe } from '../../src/analysis/peers/universe.js';
 import { compile, type Compiled, type Damage } from '../../src/compile.js';
+import { countOf } from '../../src/diagnostics/wording.js';
+import type { Plan } from '../../src/plan/types.js';
 import { flowEntry, type FlowEntry } from '../../src/render/flows/records.js';
 import { asWritten } from '../../src/tree/records.js';
+import type { Publication } from '../../src/tree/tree.js';
+import type { Counts } from '../../src/verify/counts.js';
+import { copyOutline } from '../../src/verify/outline.js';
+import { ReadingAhead } from '../../src/verify/reading-ahead.js';
+import { verifyRules } from '../../src/verify/rules.js';
 import { TODAY, type Json } from '../support/compile.js';
 import { image, paris } from '../support/fleet.js';
 
@@ -23,8 +31,28 @@ export const NETWORKS = ['plain', '1.17.18', '1.19.6'] as const;
 export type Network = (typeof NETWORKS)[number];
 export const MESHES = NETWORKS.filter((network) => network !== 'plain');
 
-export function compiled(root: Fleet, damage?: Damage): Compiled {
-  return compile(root, { today: TODAY, expiry: 'error' }, damage);
+/** What the thread of a fast track would answer. */
+function answerOnThread(written: Publication, plan: Plan): Counts | undefined {
+  const [reading, files] = [new ReadingAhead(), asWritten(written)];
+  reading.take([...files]);
+  return reading.judge(structuredClone({ outline: copyOutline(plan), size: files.size }));
+}
+
+/** Every tree of these suites is also judged as on the other thread, which must pass just what verifies here. */
+export function compiled(root: Fleet, damage: Damage = (written) => written): Compiled {
+  let read: Publication | undefined;
+  const result = compile(root, { today: TODAY, expiry: 'error' }, (written) => (read = damage(written)));
+  const counts = read && answerOnThread(read, result.design!.plan);
+  const verified = result.output?.verified;
+  if (
+    result.diagnostics.some(({ code }) => verifyRules.some((rule) => rule.code === code)) ||
+    verified?.includes('waived')
+  ) {
+    expect(counts).toBeUndefined();
+  } else if (verified && !verified.includes('enforcement altered')) {
+    expect(verified).toContain(`allow ${countOf(counts!.flows, 'declared flow')}`);
+  }
+  return result;
 }
 
 export function findings(root: Fleet, damage?: Damage): string[] {
