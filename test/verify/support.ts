@@ -38,7 +38,15 @@ function answerOnThread(written: Publication, plan: Plan): Counts | undefined {
   return reading.judge(structuredClone({ outline: copyOutline(plan), size: files.size }));
 }
 
-/** Every tree of these suites is also judged as on the other thread, which must pass just what verifies here. */
+/** Only the main thread knows who wrote an object, and so which faults the source has asked for. */
+function mayBeExcused({ output, design }: Compiled): boolean {
+  const hasOwnObjects = design!.outputs.some(({ entries }) => entries.some(({ origin }) => origin !== 'compiler'));
+  return (
+    /enforcement altered/.test(output!.verified) || (hasOwnObjects && /open by declaration/.test(output!.verified))
+  );
+}
+
+/** Every tree of these suites is also judged as on the other thread, which may pass only what verifies here. */
 export function compiled(root: Fleet, damage: Damage = (written) => written): Compiled {
   let read: Publication | undefined;
   const result = compile(root, { today: TODAY, expiry: 'error' }, (written) => (read = damage(written)));
@@ -49,7 +57,7 @@ export function compiled(root: Fleet, damage: Damage = (written) => written): Co
     verified?.includes('waived')
   ) {
     expect(counts).toBeUndefined();
-  } else if (verified && !verified.includes('enforcement altered')) {
+  } else if (verified && (counts || !mayBeExcused(result))) {
     expect(verified).toContain(`allow ${countOf(counts!.flows, 'declared flow')}`);
   }
   return result;
