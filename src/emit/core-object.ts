@@ -13,6 +13,7 @@ interface Spellings {
   hostIpc: 'hostIPC';
   hostPid: 'hostPID';
   loadBalancerIp: 'loadBalancerIP';
+  nonResourceUrLs: 'nonResourceURLs';
   pdId: 'pdID';
   scaleIo: 'scaleIO';
   setHostnameAsFqdn: 'setHostnameAsFQDN';
