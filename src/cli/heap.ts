@@ -25,6 +25,9 @@ const MOST_HELPER_THREADS = 4;
 /** What holds a whole fleet, or two, in memory. */
 const LARGE_COMMANDS: readonly string[] = ['synth', 'check', 'diff'];
 
+/** What a shell makes of `<(command)`. A second process would have something else under that number. */
+const OPEN_DESCRIPTOR = /(^|=)\/(dev|proc\/self)\/fd\//;
+
 const SIGNALS: readonly NodeJS.Signals[] = ['SIGHUP', 'SIGINT', 'SIGTERM'];
 
 export interface Surroundings {
@@ -46,6 +49,7 @@ export function surroundings(): Surroundings {
 /** The heap limit to start again with, in MiB. Undefined if the user has chosen one, or is watching this process. */
 export function largerHeap(args: readonly string[], { flags, heapLimit, memory }: Surroundings): number | undefined {
   if (!LARGE_COMMANDS.includes(args[0] ?? '') || args.includes('--help') || args.includes('-h')) return undefined;
+  if (args.some((arg) => OPEN_DESCRIPTOR.test(arg))) return undefined;
   if (/--(max[-_]((old|semi)[-_]space|heap)[-_]size|inspect|(cpu|heap)-prof|prof\b)/.test(flags)) return undefined;
   const wanted = memory * SHARE_OF_MEMORY;
   return wanted > heapLimit ? Math.floor(wanted / MIB) : undefined;

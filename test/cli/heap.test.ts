@@ -14,6 +14,8 @@ test.each([
   ['a young generation that the user chose', ['synth'], { flags: '--max-semi-space-size=8' }, undefined],
   ['a debugger', ['check'], { flags: '--inspect-brk' }, undefined],
   ['a profiler', ['diff'], { flags: '--cpu-prof' }, undefined],
+  ['<(command) in zsh on Linux', ['diff', 'dist', '/proc/self/fd/11'], {}, undefined],
+  ['<(command) elsewhere', ['diff', '/dev/fd/11', 'dist'], {}, undefined],
   ['help', ['synth', '--help'], {}, undefined],
   ['a small command', ['explain'], {}, undefined],
 ])('the heap for %s', (_, args, changes, mebibytes) => {
