@@ -31,7 +31,7 @@ export interface CompileOptions {
   /** Told of each stage as it begins. */
   readonly onStage?: OnStage;
   /** Gets the tree while another thread verifies it, if one does. */
-  readonly meanwhile?: (written: Publication) => void;
+  readonly meanwhile?: (draft: Draft) => void;
 }
 
 export interface Totals {
@@ -48,10 +48,14 @@ export interface Design {
   readonly expansions: readonly Expansion[];
 }
 
-export interface Output extends Publication, Verification {
-  readonly totals: Totals;
+/** A tree whose objects have passed their checks. */
+export interface Draft extends Publication {
   /** For what is checked against the disk, and reported in the source. */
   readonly fleet: Plan['fleet'];
+}
+
+export interface Output extends Draft, Verification {
+  readonly totals: Totals;
 }
 
 export interface Compiled {
@@ -116,7 +120,7 @@ class Run {
   }
 
   /** Undefined after an error. A `track` gets the text before the checks, and works meanwhile. */
-  build(track?: FastTrack): Publication | undefined {
+  build(track?: FastTrack): Draft | undefined {
     const { plan, expansions, outputs } = this;
     const { report } = this.findings;
     const { onStage } = this.options;
@@ -138,14 +142,14 @@ class Run {
     for (const at of waived)
       report(undeclaredDifference, { at, message: 'Its objects differ.', hint: 'Make them alike.' });
     onStage?.('Verifying');
-    return { tree, facts };
+    return { tree, facts, fleet: plan.fleet };
   }
 
   verify(written: Publication): Verification {
     return verify(written, this.plan, this.outputs, this.findings.report);
   }
 
-  conclude(verified: (Publication & Verification) | undefined): Compiled {
+  conclude(verified: (Draft & Verification) | undefined): Compiled {
     const { findings, source, plan, outputs, expansions } = this;
     const { today, expiry } = this.options;
     findings.checkWaivers(source.declarations(), rules);
@@ -155,7 +159,7 @@ class Run {
     const diagnostics = inSourceOrder(withoutRepeats(findings.diagnostics, plan.namespaces));
     const design = { plan, outputs, expansions };
     if (!verified || hasErrors(diagnostics)) return { diagnostics, output: undefined, design };
-    return { diagnostics, output: { ...verified, totals: totalsOf(plan, outputs), fleet: plan.fleet }, design };
+    return { diagnostics, output: { ...verified, totals: totalsOf(plan, outputs) }, design };
   }
 
   private write(): Written {

@@ -1,9 +1,9 @@
 import { join } from 'node:path';
 import { risksBetween } from '../analysis/risks/risks.js';
 import { risksNotCompared, unacceptedRisk, unusedAcceptance } from '../analysis/risks/rules.js';
-import { snapshotsToCompare } from '../analysis/risks/sides.js';
+import { snapshotsToCompare, type Compilation } from '../analysis/risks/sides.js';
 import type { Risk } from '../analysis/risks/types.js';
-import type { Output } from '../compile.js';
+import type { Draft } from '../compile.js';
 import { originAt } from '../diagnostics/position.js';
 import type { Report } from '../diagnostics/rule.js';
 import { listOf, quote } from '../diagnostics/wording.js';
@@ -12,7 +12,7 @@ import { readPublished } from '../tree/owned.js';
 import type { Surveyed } from '../tree/survey.js';
 import { unverifiedFile } from '../verify/rules.js';
 
-function reportRisks(risks: readonly Risk[], { fleet }: Output, report: Report): void {
+function reportRisks(risks: readonly Risk[], { fleet }: Draft, report: Report): void {
   const unaccepted = risks.filter(({ accepted }) => accepted === undefined);
   for (const [index, { id, message, hint }] of unaccepted.entries()) {
     const line = `  '${id}': 'Why this is safe',`;
@@ -28,7 +28,7 @@ function reportRisks(risks: readonly Risk[], { fleet }: Output, report: Report):
   }
 }
 
-function reportUnused(risks: readonly Risk[], { fleet }: Output, report: Report): void {
+function reportUnused(risks: readonly Risk[], { fleet }: Draft, report: Report): void {
   const withoutHash = (id: string): string => id.replace(/:[^:]*$/, '');
   for (const id of Object.keys(fleet.props.accept ?? {})) {
     if (risks.some((risk) => risk.id === id)) continue;
@@ -45,7 +45,7 @@ function reportUnused(risks: readonly Risk[], { fleet }: Output, report: Report)
 }
 
 /** Compares `output` with the tree that it would replace. Gives false if that tree's records cannot be trusted. */
-export function guard(output: Output & Surveyed, outDir: string, report: Report): boolean {
+export function guard(output: Draft & Compilation & Surveyed, outDir: string, report: Report): boolean {
   const published = readPublished(outDir, report, output);
   if (!published) return false;
   for (const path of published.strays.filter((each) => !output.tree.has(each))) {

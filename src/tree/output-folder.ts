@@ -110,6 +110,14 @@ export class OutputFolder {
     return byFoldedName.get(folded(nameOf(path)));
   }
 
+  /** Text is compared as text, which is quicker, unless it has the character that bytes which are no UTF-8 decode to. */
+  holds(path: string, content: string | Uint8Array): boolean {
+    if (this.kindAt(path) !== 'file') return false;
+    if (typeof content === 'string' && !content.includes('\uFFFD'))
+      return fs.readFileSync(this.absolute(path), 'utf8') === content;
+    return fs.readFileSync(this.absolute(path)).equals(Buffer.from(content));
+  }
+
   /** Only regular files are opened: a link could lead anywhere, and a pipe would block. */
   read(path: string): Buffer | undefined {
     return this.kindAt(path) === 'file' ? fs.readFileSync(this.absolute(path)) : undefined;

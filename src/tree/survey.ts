@@ -28,7 +28,7 @@ export function surveyOf(tree: Tree, outDir: string, staging?: StagedTree): Surv
   const [unchanged, staged] = [new Set<string>(), new Map<string, string>()];
   for (const [path, content] of tree) {
     if (whyNotOwnable(path)) throw new Error(`Cannot write ${path}.`);
-    if (out.read(path)?.equals(typeof content === 'string' ? Buffer.from(content) : content)) {
+    if (out.holds(path, content)) {
       unchanged.add(path);
     } else if (staging) {
       staging.write(path, content);

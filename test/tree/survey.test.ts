@@ -59,6 +59,14 @@ test('the old tree reads the same with a survey', () => {
   expect(asText(surveyed)).toEqual(asText(read));
 });
 
+test('bytes that are no UTF-8 are not taken for the character that they decode to', () => {
+  const out = published({ 'paris/flux/odd': '\uFFFD' });
+  const odd = new Map([['paris/flux/odd', '\uFFFD']]);
+  expect(surveyOf(odd, out).unchanged.size).toBe(1);
+  fs.writeFileSync(join(out, 'paris/flux/odd'), Buffer.from([0xff]));
+  expect(surveyOf(odd, out).unchanged.size).toBe(0);
+});
+
 test('a path that leaves the tree is never staged', () => {
   const outDir = published(OLD);
   const escaping = new Map([['paris/flux/../../../escaped', '']]);

@@ -1,6 +1,8 @@
 import { resolve } from 'node:path';
 import { Command } from 'commander';
+import type { Draft } from '../../compile.js';
 import { hasErrors, toDiagnostic, type Diagnostic } from '../../diagnostics/diagnostic.js';
+import { heldBack, type Reporting } from '../../diagnostics/held-back.js';
 import type { Report } from '../../diagnostics/rule.js';
 import { countOf } from '../../diagnostics/wording.js';
 import { shownPath } from '../../render/paths.js';
@@ -38,16 +40,23 @@ async function synth(
 
   // Not at the top, so that --help is quick, and ahead of the source, whose loader slows every later import.
   const { guard } = await import('../guard.js');
+  // These only read, so they need not wait for the tree to verify.
+  const early: { guard?: Reporting<boolean>; compare?: Reporting<Changes | undefined> } = {};
+  const meanwhile = (draft: Draft): void => {
+    if (hasErrors(ofDisk)) return;
+    headStart.begin(draft.tree);
+    const { survey } = headStart.prepared;
+    early.guard = heldBack((held) => guard({ ...draft, survey }, outDir, held));
+    if (check) early.compare = heldBack((held) => compareWithDisk(draft, outDir, held, survey));
+  };
   const { diagnostics, output } = await compileSource(fleet, {
     today,
     expiry: 'warning',
     onStage,
-    meanwhile: ({ tree }) => (hasErrors(ofDisk) ? undefined : headStart.begin(tree)),
+    meanwhile,
   });
   if (output) onStage('Looking for risks');
-  const { prepared } = headStart;
-  const surveyed = output && { ...output, survey: prepared.survey };
-  const isCompared = surveyed && !hasErrors(ofDisk) && guard(surveyed, outDir, report);
+  const isCompared = output && !hasErrors(ofDisk) && (early.guard?.(report) ?? guard(output, outDir, report));
   if (output && staging && !hasErrors(ofDisk)) stage(output.tree, staging, report);
   // --check changes nothing, so after a risk it can still say what is stale.
   if (!output || !isCompared || (hasErrors(ofDisk) && !check)) {
@@ -55,9 +64,8 @@ async function synth(
   }
 
   onStage(check ? 'Comparing files' : 'Publishing');
-  const changes = check
-    ? compareWithDisk(output, outDir, report, prepared.survey)
-    : publish(output, outDir, report, prepared);
+  const compare = early.compare ?? ((sink: Report) => compareWithDisk(output, outDir, sink));
+  const changes = check ? compare(report) : publish(output, outDir, report, headStart.prepared);
   return {
     diagnostics: [...diagnostics, ...ofDisk],
     verified: output.verified,
