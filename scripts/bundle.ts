@@ -1,5 +1,6 @@
 // Writes the JavaScript of lib/. Node spends a millisecond on each module, which for ours was a third of a small compile.
-import { rmSync } from 'node:fs';
+import { copyFileSync, readFileSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { buildSync } from 'esbuild';
 
@@ -16,9 +17,15 @@ const ENTRY_POINTS = [
   'verify/judge-thread',
 ];
 
+/** It is a hundred modules, most of them messages in other languages. Every other package stays outside. */
+const BUNDLED_PACKAGE = 'zod';
+
 const root = fileURLToPath(new URL('..', import.meta.url));
 
-rmSync(new URL('../lib', import.meta.url), { recursive: true, force: true });
+const manifest = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8')) as Record<string, object>;
+const packages = Object.keys({ ...manifest.dependencies, ...manifest.peerDependencies });
+
+rmSync(join(root, 'lib'), { recursive: true, force: true });
 buildSync({
   absWorkingDir: root,
   entryPoints: ENTRY_POINTS.map((name) => `src/${name}.ts`),
@@ -28,9 +35,10 @@ buildSync({
   splitting: true,
   // One folder deep, as are the modules that use import.meta.url, so their relative paths hold in both layouts.
   chunkNames: 'chunks/[name]-[hash]',
-  packages: 'external',
+  external: packages.filter((name) => name !== BUNDLED_PACKAGE),
   platform: 'node',
   format: 'esm',
   target: 'node20',
   logLevel: 'warning',
 });
+copyFileSync(join(root, 'node_modules', BUNDLED_PACKAGE, 'LICENSE'), join(root, 'lib', `LICENSE-${BUNDLED_PACKAGE}`));

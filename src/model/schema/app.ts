@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { parsePort } from '../../net/ports.js';
 import { mapValues } from '../../util/records.js';
 import type {

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { quote, suggest } from '../../diagnostics/wording.js';
 import { getOrAdd } from '../../util/collections.js';
 import { isPlainRecord, valueAt, type PlainRecord } from '../../util/records.js';

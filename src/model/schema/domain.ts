@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { BranchesProps, BranchProps, DomainProps } from '../domain.js';
 import type { EnvironmentProps, MappingProps } from '../environment.js';
 import { choice, depending, handleOf, isOptionBag, limit, listOf, options, recordOf, type Shape } from './builders.js';

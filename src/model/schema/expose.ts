@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { AddressedProps, DnsRecordProps, ExposeProps, GatewayProps, IngressProps, TlsProps } from '../expose.js';
 import { isHandle, recordOf as recordedBy } from '../handle.js';
 import type { PeerProps } from '../peers.js';

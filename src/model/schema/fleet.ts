@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { parseEndpoint } from '../../net/addresses.js';
 import type { ClusterProps, DnsProps } from '../cluster.js';
 import type { FleetProps, FluxDecryption, FluxProps, FluxSource } from '../fleet.js';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { AllowProps, CallProps, HttpLimit } from '../allow.js';
 import { isHandle } from '../handle.js';
 import type { PeerProps } from '../peers.js';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { cidrsOf } from '../../net/addresses.js';
 import type { DiskProps, NodePoolProps, NodeProps } from '../node.js';
 import { choice, listOf, oneOrMany, options, refined, scalar, type Schema, type Shape } from './builders.js';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { quote } from '../../diagnostics/wording.js';
 import { cidrsOf, parseAddress, parseCidr } from '../../net/addresses.js';
 import { isPortNumber, parsePort } from '../../net/ports.js';

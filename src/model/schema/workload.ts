@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type * as container from '../container.js';
 import { isHandle } from '../handle.js';
 import type * as workload from '../workload.js';

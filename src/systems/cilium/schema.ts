@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { helmShape } from '../../model/schema/app.js';
 import { choice, depending, listOf, oneOrMany, options, scalar, type Shape } from '../../model/schema/builders.js';
 import { isRe2 } from '../../model/schema/flows.js';

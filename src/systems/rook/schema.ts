@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { isHandle } from '../../model/handle.js';
 import { helmShape } from '../../model/schema/app.js';
 import {
