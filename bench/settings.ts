@@ -9,6 +9,9 @@ export interface Settings {
 
 export const DEFAULT_ROUNDS = 3;
 
+/** For a ratio that is nearer to its target than one round is to the next. */
+export const CLOSE_CALL_ROUNDS = 11;
+
 /** A tenth of this still gives each domain of the estate an app. */
 const FEWEST_APPS = 250;
 

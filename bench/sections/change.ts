@@ -8,6 +8,7 @@ import { costs, COSTS, count, table, times } from '../markdown.js';
 import { interleave, type Measurement } from '../measure.js';
 import { GIT } from '../programs.js';
 import type { Section, Target } from '../section.js';
+import { CLOSE_CALL_ROUNDS } from '../settings.js';
 import { filesUnder } from '../tree.js';
 import type { Workspace } from '../workspace.js';
 
@@ -87,7 +88,7 @@ export const change: Section = {
   name: 'change',
   title: 'A one-line change',
   needs: [GIT],
-  run(workspace, { apps, rounds }) {
+  run(workspace, { apps, rounds = CLOSE_CALL_ROUNDS }) {
     const pair = pairWithoutCall(apps);
     const { project, files, rewritten } = commitChange(workspace, apps, pair);
     const cases = {
@@ -104,7 +105,7 @@ export const change: Section = {
     const missed = affected.filter((path) => !rewritten.includes(path));
     return {
       blocks: [
-        `One call is added to the estate of ${count(apps)} apps. Ratios are to the first row.`,
+        `One call is added to the estate of ${count(apps)} apps. Ratios are to the first row. Rounds: ${rounds}.`,
         table(
           ['Command', ...COSTS],
           [

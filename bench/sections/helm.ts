@@ -7,6 +7,7 @@ import { costs, COSTS, count, memory, table, times, type Row } from '../markdown
 import { interleave, measure, type Measurement } from '../measure.js';
 import { HELM, TIMEOUT, versionOf } from '../programs.js';
 import type { Section } from '../section.js';
+import { CLOSE_CALL_ROUNDS } from '../settings.js';
 import { filesUnder, parseTree, type Manifest } from '../tree.js';
 import type { Workspace } from '../workspace.js';
 
@@ -48,7 +49,7 @@ export const helm: Section = {
   name: 'helm',
   title: 'Beside Helm and stock cdk8s',
   needs: [HELM, TIMEOUT],
-  run(workspace, { apps, rounds }) {
+  run(workspace, { apps, rounds = CLOSE_CALL_ROUNDS }) {
     const [project, dist] = [workspace.folder(estateProject(apps)), workspace.folder()];
     run(workspace, sitewright(project, 'synth', '--out', dist));
     const tree = parseTree(dist);
@@ -77,7 +78,7 @@ export const helm: Section = {
         `The estate of ${count(apps)} apps has ${count(instances)} instances in ${clusters.size} clusters, and ${count(Object.keys(tree).length)} files.
 Helm ${versionOf(HELM, workspace.env)} rendered the same ${count(objects.length)} objects, which were parsed and compared.
 It was spared ${LEFT_OUT}.
-Ratios are to the first row. \`app.synth()\` runs once, for at most ${PATIENCE} times as long.`,
+Ratios are to the first row. Rounds: ${rounds}. \`app.synth()\` runs once, for at most ${PATIENCE} times as long.`,
         table(
           ['Way', ...COSTS],
           [
