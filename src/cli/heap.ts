@@ -10,13 +10,17 @@ const SHARE_OF_MEMORY = 0.75;
 /** In MiB. At Node's 16, a large fleet spends a quarter of its time copying young objects. Each thread has its own. */
 const SEMI_SPACE = 40;
 
-/**
- * Each stage runs once, so Node 20's optimiser, left alone, takes a third of all CPU time and wins little of it back.
- * Other versions have other compilers, and refuse to start with a flag that they do not know.
- */
-const SPARING_OPTIMISER: readonly string[] = [
+/** In MiB. What survives the young generation is mostly kept to the end, so a full collection frees little. */
+const FIRST_FULL_COLLECTION = 400;
+
+/** Other versions have other compilers and collectors, and refuse to start with a flag that they do not know. */
+const NODE_20_TUNING: readonly string[] = [
+  // Each stage runs once, so the optimiser, left alone, takes a third of all CPU time and wins little of it back.
   '--max-inlined-bytecode-size-cumulative=100',
   '--interrupt-budget=300000',
+  // A heap that starts small is collected dozens of times on its way to the size that it needs.
+  `--min-semi-space-size=${SEMI_SPACE}`,
+  `--initial-old-space-size=${FIRST_FULL_COLLECTION}`,
 ];
 
 /** Node's own number, however few cores there are to run them. */
@@ -60,7 +64,7 @@ export function flagsFor(mebibytes: number, nodeVersion: string, cores: number):
     `--max-old-space-size=${mebibytes}`,
     `--max-semi-space-size=${SEMI_SPACE}`,
     `--v8-pool-size=${Math.min(cores, MOST_HELPER_THREADS)}`,
-    ...(nodeVersion.startsWith('20.') ? SPARING_OPTIMISER : []),
+    ...(nodeVersion.startsWith('20.') ? NODE_20_TUNING : []),
   ];
 }
 
